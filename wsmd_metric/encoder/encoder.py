@@ -1,0 +1,109 @@
+"""Runs a model over token ids in batches of similar length."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from ..settings import Head, ModelShape, digest
+from .taps import Output, Taps, require_finite
+from .tokens import Tokenizer, token_limit
+from .twin import make_twin, text_encoder_of, weights_digest
+
+_CPU_BATCH_TOKENS = 1024  # larger batches fall out of the processor's cache
+_GPU_BATCH_TOKENS = 8192
+_PROBE = "The café's 12 Taps probe a model."
+
+
+class Encoding(NamedTuple):
+    vectors: np.ndarray  # (tokens, width)
+    attention: np.ndarray  # (heads, tokens, tokens)
+
+
+class Encoder:
+    def __init__(
+        self, model: Any, tokenizer: Any, name: str, device: str | None, dtype: str
+    ) -> None:
+        self.model, self.tokenizer, self.name = model, tokenizer, name
+        self.device = device or self.weights_device
+        self.tokenize = Tokenizer(tokenizer)
+        twin = make_twin(model, self.device, dtype)
+        self.token_limit = token_limit(twin, tokenizer)
+        probe = self.tokenize([_PROBE], self.token_limit)[0].ids
+        vocabulary = getattr(twin.config, "vocab_size", len(tokenizer))
+        if max(probe) >= vocabulary or len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ValueError(f"The tokenizer is missing, or is not the one of model {name!r}.")
+        self._taps = Taps(twin, self._as_batch([probe]))
+        self.shape = ModelShape(
+            twin.config.model_type,
+            self._taps.layers,
+            self._taps.heads,
+            self._taps.width,
+            vocabulary,
+        )
+        self._weights = (weights_digest(model), self.weights_device)
+        self.fingerprint = digest(self._weights[0], str((self.shape, len(tokenizer), probe)))
+
+    @property
+    def weights_device(self) -> str:
+        return str(next(text_encoder_of(self.model).parameters()).device)
+
+    @property
+    def label(self) -> str:
+        """The model in a signature. A folder's path is left out: it cannot change a score."""
+        is_local = not self.name or Path(self.name).is_absolute() or Path(self.name).is_dir()
+        return f"{'local' if is_local else self.name}@{self.fingerprint}"
+
+    @property
+    def threads(self) -> int:
+        return torch.get_num_threads()
+
+    def is_stale(self) -> bool:
+        """Whether the model was trained or moved since this encoder was made."""
+        return self._weights != (weights_digest(self.model), self.weights_device)
+
+    def encode(
+        self,
+        rows: Sequence[Sequence[int]],
+        embedding_layer: int,
+        heads: Sequence[Head],
+        batch_size: int | None = None,
+    ) -> Iterator[tuple[int, Encoding]]:
+        """Each row's position and encoding, longest first. `heads` are sorted."""
+        by_layer: dict[int, list[int]] = {}
+        for layer, head in heads:
+            by_layer.setdefault(layer, []).append(head)
+        wanted = [("hidden_states", embedding_layer), *(("attentions", at) for at in by_layer)]
+
+        def keep(output: Output, tensor: torch.Tensor) -> torch.Tensor:
+            if output[0] == "attentions":
+                return tensor[:, by_layer[output[1]]]
+            return tensor.clone()
+
+        for positions in self._batches(rows, batch_size):
+            found = self._taps.read(self._as_batch([rows[at] for at in positions]), wanted, keep)
+            require_finite(*found.values())
+            vectors, *layers = (found.pop(output).float().cpu().numpy() for output in wanted)
+            for slot, position in enumerate(positions):
+                n = len(rows[position])
+                of_text = [layer[slot, :, :n, :n] for layer in layers]
+                attention = np.concatenate(of_text or [np.empty((0, n, n), np.float32)])
+                yield position, Encoding(vectors[slot, :n], attention)
+
+    def _batches(self, rows: Sequence[Sequence[int]], size: int | None) -> Iterator[list[int]]:
+        order = sorted(range(len(rows)), key=lambda position: -len(rows[position]))
+        budget = _CPU_BATCH_TOKENS if self.device == "cpu" else _GPU_BATCH_TOKENS
+        start = 0
+        while start < len(order):
+            count = size or max(1, budget // len(rows[order[start]]))
+            yield order[start : start + count]
+            start += count
+
+    def _as_batch(self, rows: Sequence[Sequence[int]]) -> dict[str, torch.Tensor]:
+        ids, mask = self.tokenize.pad(rows)
+        return {
+            "input_ids": torch.from_numpy(ids).to(self.device),
+            "attention_mask": torch.from_numpy(mask).to(self.device),
+        }

@@ -1,0 +1,118 @@
+"""Finds a model by name, folder or object, and loads each only once."""
+
+import os
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from ..settings import Settings
+from .encoder import Encoder
+from .twin import text_encoder_of
+
+_in_use: weakref.WeakValueDictionary[tuple[Any, ...], Encoder] = weakref.WeakValueDictionary()
+_loading = threading.Lock()
+
+
+def _after_fork() -> None:
+    global _loading
+    _loading = threading.Lock()
+    torch.set_num_threads(1)  # OpenMP's threads do not survive a fork; waiting on them hangs
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def open_encoder(settings: Settings, model: Any = None, tokenizer: Any = None) -> Encoder:
+    """The encoder of a loaded `model`, or else the one that `settings` names."""
+    name = str(settings.model)
+    if settings.revision and (model is not None or Path(name).is_dir()):
+        raise ValueError("revision has no effect unless model is a Hub name.")
+    device = _check_device(settings.device)
+    if model is not None:
+        if not isinstance(model, torch.nn.Module) or not hasattr(model, "config"):
+            raise TypeError(
+                "model must be a Hub name, a folder or a transformers model, not "
+                f"{type(model).__name__}. For a SentenceTransformer, use "
+                "wsmd_metric.sentence_transformers.WSMDModel."
+            )
+        if tokenizer is None:
+            raise ValueError("A loaded model needs its tokenizer: pass tokenizer=...")
+        return Encoder(model, tokenizer, name, device, settings.dtype)
+    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+    key = (_version_of(name), settings.revision, settings.trust_remote_code, device, settings.dtype)
+    with _loading:
+        encoder = _in_use.get(key) if tokenizer is None else None
+        if encoder is None:
+            model, own_tokenizer = _load(name, settings, with_tokenizer=tokenizer is None)
+            encoder = Encoder(
+                model.to(device), own_tokenizer or tokenizer, name, device, settings.dtype
+            )
+            if tokenizer is None:
+                _in_use[key] = encoder
+    return encoder
+
+
+def _check_device(device: str | None) -> str | None:
+    if device is not None:
+        try:
+            torch.empty(0, device=device)
+        except (AssertionError, RuntimeError, ImportError) as error:
+            reason = str(error).splitlines()[0]
+            raise ValueError(f"device {device!r} is not available here: {reason}") from None
+    return device
+
+
+def _version_of(name: str) -> Any:
+    """A folder that was written to since it was loaded is another model."""
+    if not Path(name).is_dir():
+        return name
+    return frozenset((path, path.stat().st_mtime_ns) for path in Path(name).resolve().iterdir())
+
+
+def _load(name: str, settings: Settings, with_tokenizer: bool) -> tuple[Any, Any]:
+    source = {"revision": settings.revision, "trust_remote_code": settings.trust_remote_code}
+    try:
+        with _quietly():
+            model, report = transformers.AutoModel.from_pretrained(
+                name,
+                dtype=torch.float32,
+                attn_implementation="eager",
+                output_loading_info=True,
+                **source,
+            )
+            tokenizer = None
+            if with_tokenizer:
+                tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+    except (OSError, ValueError) as error:
+        raise OSError(f"Cannot load model {name!r} as a folder or a Hub name: {error}") from error
+    used = {id(weight) for weight in text_encoder_of(model).parameters()}
+    for key, weight in model.named_parameters():
+        if key in report["missing_keys"] and id(weight) in used and "pooler" not in key:
+            raise ValueError(
+                f"Model {name!r} has no weights for {key}; its scores would be random."
+            )
+    return model, tokenizer
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Hide the loading bar and the report on unused task heads."""
+    logging = transformers.utils.logging
+    level, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    hide_bars = had_bars and not os.isatty(2)  # a terminal still shows downloads
+    if hide_bars:
+        logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if hide_bars:
+            logging.enable_progress_bar()

@@ -1,0 +1,104 @@
+"""Text to tokens, each with its place in the text."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+_WHEN_UNSTATED = 512
+_SURE_TO_FIT = 100_000  # a tokenizer that states more has no limit of its own
+
+
+class Tokens(NamedTuple):
+    text: str  # as the spans count it
+    ids: list[int]
+    pieces: list[str]  # as the tokenizer writes them
+    spans: list[tuple[int, int]]  # empty for special tokens and the prompt
+    unknown: list[int]  # positions of tokens that the vocabulary lacks
+    truncated: bool
+
+
+class Tokenizer:
+    """Wraps a transformers tokenizer without changing it, and is safe to share among threads."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._original, self._fast = tokenizer, None
+        if hasattr(tokenizer, "backend_tokenizer"):
+            backend = tokenizer.backend_tokenizer
+            self._fast = type(backend).from_str(backend.to_str())
+            self._fast.no_truncation()
+            self._fast.no_padding()
+        self._unknown_id = tokenizer.unk_token_id
+        self.padding_id = tokenizer.pad_token_id or 0
+        specials = [re.escape(token) for token in tokenizer.all_special_tokens if len(token) > 1]
+        self._special = re.compile("|".join(specials) or "(?!)")
+        self._before, self._after = self._surrounding_ids()
+        self.special_count = len(self._before) + len(self._after)
+
+    def _surrounding_ids(self) -> tuple[list[int], list[int]]:
+        bare = self._split(["a"])[0][0]
+        full = self._fast.encode("a").ids if self._fast else self._original.encode("a")
+        start = full.index(bare[0])
+        return full[:start], full[start + len(bare) :]
+
+    def __call__(self, texts: Sequence[str], max_tokens: int, prompt: str = "") -> list[Tokens]:
+        # A space inside "[SEP]" or "</s>" makes it plain text for every kind of tokenizer.
+        texts = [self._special.sub(lambda found: f"{found[0][0]} {found[0][1:]}", t) for t in texts]
+        room, skip = max_tokens - self.special_count, len(prompt)
+        before, after = len(self._before), len(self._after)
+        tokenized = []
+        for text, (ids, pieces, spans) in zip(
+            texts, self._split([prompt + text for text in texts]), strict=True
+        ):
+            if skip:
+                spans = [(max(start - skip, 0), max(end - skip, 0)) for start, end in spans[:room]]
+            kept = ids[:room]
+            tokenized.append(
+                Tokens(
+                    text,
+                    self._before + kept + self._after,
+                    [""] * before + pieces[:room] + [""] * after,
+                    [(0, 0)] * before + spans[:room] + [(0, 0)] * after,
+                    [before + at for at, token in enumerate(kept) if token == self._unknown_id],
+                    len(ids) > room,
+                )
+            )
+        return tokenized
+
+    def _split(self, texts: list[str]) -> list[tuple[list[int], list[str], list[tuple[int, int]]]]:
+        if self._fast:
+            encoded = self._fast.encode_batch(texts, add_special_tokens=False)
+            return [(one.ids, one.tokens, one.offsets) for one in encoded]
+        return [self._split_without_offsets(text) for text in texts]
+
+    def _split_without_offsets(
+        self, text: str
+    ) -> tuple[list[int], list[str], list[tuple[int, int]]]:
+        """A pure-Python tokenizer tells no positions, so it is given one word at a time."""
+        pieces, spans = [], []
+        for word in re.finditer(r" ?(\w+|\S)", text):
+            of_word = self._original.tokenize(word[0])
+            pieces += of_word
+            spans += [word.span(1)] * len(of_word)
+        return self._original.convert_tokens_to_ids(pieces), pieces, spans
+
+    def pad(self, rows: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
+        """Ids padded on the right, and the mask of the real ones."""
+        lengths = np.array([len(row) for row in rows])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        ids = np.full(mask.shape, self.padding_id, dtype=np.int64)
+        ids[mask] = np.concatenate(rows)
+        return ids, mask.astype(np.int64)
+
+
+def token_limit(model: Any, tokenizer: Any) -> int:
+    """The most tokens that the model can read, special ones included."""
+    positions = getattr(model.config, "max_position_embeddings", None)
+    if not positions or positions < 0:
+        stated = tokenizer.model_max_length
+        return int(stated) if stated < _SURE_TO_FIT else _WHEN_UNSTATED
+    # RoBERTa and its kin start counting positions after the padding index.
+    table = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    return positions if padding is None else positions - padding - 1

@@ -1,0 +1,100 @@
+"""Checks on what callers pass in, made once at the public boundary."""
+
+import numbers
+from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import Any
+
+import numpy as np
+
+MAX_CHARACTERS = 100_000
+
+
+def _items(values: Any, name: str, kind: str) -> Iterator[Any]:
+    if isinstance(values, str | bytes):
+        raise TypeError(f"{name} must be a list of {kind}, not one string; wrap it as [{name}].")
+    is_table = hasattr(values, "columns") or hasattr(values, "column_names")
+    if not isinstance(values, Iterable) or isinstance(values, Mapping | Set) or is_table:
+        raise TypeError(f"{name} must be a list of {kind}, not {type(values).__name__}.")
+    if hasattr(values, "to_pylist"):
+        return iter(values.to_pylist())
+    return iter(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    return list(_items(values, name, "texts"))
+
+
+def as_text(value: Any, where: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{where} is {repr(value)[:60]} ({type(value).__name__}), not a text.")
+    if len(value) > MAX_CHARACTERS:
+        raise ValueError(f"{where} has {len(value):,} characters; the limit is {MAX_CHARACTERS:,}.")
+    try:
+        value.encode()
+    except UnicodeEncodeError as error:
+        raise ValueError(f"{where} is not valid Unicode at character {error.start}.") from None
+    return str(value)
+
+
+def iter_texts(values: Any, name: str) -> Iterator[str]:
+    for row, value in enumerate(_items(values, name, "texts")):
+        yield as_text(value, f"{name}, row {row},")
+
+
+def as_texts(values: Any, name: str) -> list[str]:
+    return list(iter_texts(values, name))
+
+
+def as_pairs(first: Any, second: Any) -> tuple[list[str], list[str]]:
+    first, second = as_texts(first, "first"), as_texts(second, "second")
+    require_same_length(first=first, second=second)
+    return first, second
+
+
+def as_references(values: Any, name: str = "references") -> list[list[str]]:
+    """One list of texts per row, from rows that are each a text or a list of texts."""
+    rows = []
+    for row, value in enumerate(_items(values, name, "texts")):
+        where = f"{name}, row {row},"
+        if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+            value = [value]
+        rows.append([as_text(text, where) for text in _items(value, where, "texts")])
+        if not rows[-1]:
+            raise ValueError(f"{where} is an empty list; each row needs at least one reference.")
+    return rows
+
+
+def require_same_length(**columns: Any) -> None:
+    if len({len(column) for column in columns.values()}) > 1:
+        lengths = ", ".join(f"{name} has {len(column)}" for name, column in columns.items())
+        raise ValueError(f"The numbers of rows differ: {lengths}.")
+
+
+def as_numbers(values: Any, name: str = "labels") -> list[float]:
+    checked = []
+    for row, value in enumerate(_items(values, name, "numbers")):
+        if not isinstance(value, numbers.Real | np.bool_) or not np.isfinite(float(value)):
+            raise ValueError(f"{name}, row {row}, is {repr(value)[:60]}, not a finite number.")
+        checked.append(float(value))
+    return checked
+
+
+def as_labels(values: Any) -> np.ndarray:
+    """Binary (0 and 1) or graded labels that can rank pairs."""
+    labels = np.array(as_numbers(values))
+    placeholders = np.flatnonzero(labels == -1)
+    if len(placeholders) and (labels[labels != -1] >= 0).all():
+        raise ValueError(
+            f"labels has -1 in {len(placeholders)} rows, first in row {placeholders[0]}. That is "
+            "the placeholder for a hidden label: drop those rows, or recode a real class as 0."
+        )
+    if len(np.unique(labels)) < 2:
+        raise ValueError(
+            "labels has one class only, so no ranking can be measured; it needs both similar "
+            "and dissimilar pairs."
+        )
+    return labels
+
+
+def is_binary(labels: np.ndarray) -> bool:
+    return bool(np.isin(labels, (0, 1)).all())

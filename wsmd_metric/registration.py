@@ -1,0 +1,24 @@
+"""Makes `evaluate.load("wsmd")` find this package."""
+
+import hashlib
+from pathlib import Path
+
+from .atomic import replacing
+
+METRIC_PATH = str(Path(__file__).parent / "metric" / "wsmd.py")
+
+
+def register() -> Path:
+    """Put the metric's script in `evaluate`'s module cache, and return where it went.
+
+    The script only imports the installed package, so it outlives upgrades.
+    """
+    from evaluate import config
+
+    script = Path(METRIC_PATH).read_bytes()
+    metrics = Path(config.HF_MODULES_CACHE).expanduser() / "evaluate_modules" / "metrics"
+    folder = metrics / "evaluate-metric--wsmd" / hashlib.sha256(script).hexdigest()
+    folder.mkdir(parents=True, exist_ok=True)
+    with replacing(folder / "wsmd.py") as draft:
+        draft.write_bytes(script)
+    return folder / "wsmd.py"

@@ -1,0 +1,31 @@
+"""A logistic model on the per-head terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from ..settings import digest
+from .pairs import HeadScores
+
+_FLOOR = 1e-3  # terms below this are all "no change"
+
+
+def features(scores: HeadScores) -> np.ndarray:
+    """The logarithms of the mean word term and of each head's structure term."""
+    return np.log(np.column_stack([scores.word.mean(axis=1), scores.structure]) + _FLOOR)
+
+
+class Calibration(NamedTuple):
+    coefficients: tuple[float, ...]
+    intercept: float
+    threshold: float
+
+    @property
+    def digest(self) -> str:
+        return digest(repr(tuple(self)))
+
+    def probabilities(self, scores: HeadScores) -> np.ndarray:
+        fitted = expit(features(scores) @ np.array(self.coefficients) + self.intercept)
+        # The fitted word weight can have either sign, so equal texts are settled here.
+        return np.where(scores.mean_distances == 0, 1.0, fitted)

@@ -1,0 +1,75 @@
+"""Texts that are encoded once and compared many times."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, overload
+
+import numpy as np
+
+from ..sentence.sentence import Sentence
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EncodedText:
+    text: str
+    signature: str
+    sentence: Sentence
+
+    def __repr__(self) -> str:
+        return f"EncodedText({self.text!r})"
+
+
+class EncodedCorpus(Sequence[EncodedText]):
+    """What `WSMD.encode` returns. It works only with scorers of the same signature."""
+
+    def __init__(self, items: Iterable[EncodedText], signature: str) -> None:
+        self._items, self.signature = list(items), signature
+        for other in {item.signature for item in self._items}:
+            require_signature(other, signature)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[EncodedText]:
+        return iter(self._items)
+
+    @overload
+    def __getitem__(self, index: int) -> EncodedText: ...
+    @overload
+    def __getitem__(self, index: slice) -> "EncodedCorpus": ...
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return EncodedCorpus(self._items[index], self.signature)
+        return self._items[index]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [item.sentence for item in self._items]
+
+    @cached_property
+    def centres(self) -> np.ndarray:
+        return np.stack([sentence.centre for sentence in self.sentences])
+
+    @cached_property
+    def rows_by_key(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, sentence in enumerate(self.sentences):
+            rows.setdefault(sentence.key, []).append(row)
+        return rows
+
+    def save(self, path: str | Path) -> None:
+        """Write one safetensors file, which `WSMD.load_corpus` reads."""
+        from ..storage.corpus_file import write_corpus
+
+        write_corpus(self, Path(path))
+
+
+def require_signature(found: str, expected: str) -> None:
+    if found != expected:
+        theirs, ours = set(found.split("|")), set(expected.split("|"))
+        raise ValueError(
+            "These texts were encoded under another signature; encode them again. They have "
+            f"{sorted(theirs - ours)} where this scorer has {sorted(ours - theirs)}."
+        )

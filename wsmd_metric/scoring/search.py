@@ -1,0 +1,76 @@
+"""Exact nearest neighbours: lower bounds rule out most of a corpus before any transport.
+
+The first bound needs only the mean vectors. The second sends each word to its cheapest partner
+(the relaxed distance of Kusner et al., 2015). The structure term is never negative, so both hold
+for the fused distance.
+"""
+
+import numpy as np
+
+from ..sentence.sentence import Sentence, unit
+from ..settings import Settings
+from .costs import cost_unit, vector_cost
+from .encoded import EncodedCorpus
+from .pairs import PairSolver
+
+_SLACK = 1e-4  # bounds are computed in float32
+_BLOCK = 128
+
+
+def nearest(
+    solver: PairSolver, query: Sentence, corpus: EncodedCorpus, count: int
+) -> list[tuple[int, float]]:
+    """The `count` closest rows with their distances; ties go to the earlier row."""
+    if not query.words:
+        distances = solver.distances([(query, other) for other in corpus.sentences])
+        return [(int(row), distances[row]) for row in np.argsort(distances, kind="stable")[:count]]
+    fusion, settings = solver.fusion, solver.fusion.settings
+    cosines, by_centres = _centre_bounds(query, corpus, settings)
+    coarse = fusion.lower_bound(by_centres, cosines)
+    # Equal and empty texts get their distances by rule, so no bound speaks for them.
+    ruled = corpus.rows_by_key.get(query.key, []) + corpus.rows_by_key.get("", [])
+    best: list[tuple[float, int]] = []
+
+    def admit(rows: list[int]) -> float:
+        distances = solver.distances([(query, corpus.sentences[row]) for row in rows])
+        best[:] = sorted([*best, *zip(distances.tolist(), rows, strict=True)])[:count]
+        return best[-1][0] + _SLACK if len(best) == count else np.inf
+
+    limit = admit(ruled)
+    order = np.argsort(coarse)
+    order = order[~np.isin(order, ruled)]
+    for start in range(0, len(order), _BLOCK):
+        rows = order[start : start + _BLOCK]
+        rows = rows[coarse[rows] <= limit]
+        if not len(rows):
+            break
+        relaxed = _relaxed_costs(query, [corpus.sentences[row] for row in rows], settings)
+        fine = fusion.lower_bound(relaxed, cosines[rows])
+        for place in np.argsort(fine):
+            if fine[place] > limit:
+                break
+            limit = admit([int(rows[place])])
+    return [(row, distance) for distance, row in best]
+
+
+def _centre_bounds(
+    query: Sentence, corpus: EncodedCorpus, settings: Settings
+) -> tuple[np.ndarray, np.ndarray]:
+    """The cosines between mean vectors, and a bound on the words' cost by Jensen's inequality."""
+    lengths = np.einsum("ij,ij->i", corpus.centres, corpus.centres)
+    products = corpus.centres @ query.centre
+    cosines = (corpus.centres @ unit(query.centre)) / np.sqrt(np.maximum(lengths, 1e-30))
+    own = query.centre @ query.centre
+    squares = np.maximum((1 - 1e-5) * (lengths + own) - 2 * products, 0)
+    bound = np.sqrt(squares) if settings.cost == "euclidean" else squares / 2
+    return cosines, bound / cost_unit(settings)
+
+
+def _relaxed_costs(query: Sentence, others: list[Sentence], settings: Settings) -> np.ndarray:
+    starts = np.cumsum([0] + [len(other.words) for other in others[:-1]])
+    vectors = np.concatenate([other.vectors for other in others])
+    masses = np.concatenate([other.mass for other in others])
+    cost = vector_cost(query.vectors, vectors, settings.cost)
+    outward = query.mass @ np.minimum.reduceat(cost, starts, axis=1)
+    inward = np.add.reduceat(masses * cost.min(axis=0), starts)
+    return np.maximum(outward, inward) / cost_unit(settings)

@@ -1,0 +1,12 @@
+"""What a scorer learns from a corpus."""
+
+from typing import NamedTuple
+
+from .corpus_masses import MassTable
+from .whitening import Whitening
+
+
+class Statistics(NamedTuple):
+    masses: MassTable | None = None
+    whitening: Whitening | None = None
+    digest: str | None = None  # of the corpus, in any order; with the settings it fixes the rest

@@ -1,0 +1,17 @@
+"""Options, presets and the signature. Imports nothing heavy."""
+
+from .options import Head, Settings
+from .presets import PRESETS, ModelShape, choose_heads, choose_settings, merge_options
+from .signature import digest, sign
+
+__all__ = [
+    "PRESETS",
+    "Head",
+    "ModelShape",
+    "Settings",
+    "choose_heads",
+    "choose_settings",
+    "digest",
+    "merge_options",
+    "sign",
+]

@@ -1,0 +1,121 @@
+"""Every option, declared once. Python, `evaluate`, the CLI and the signature read it here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from . import values
+
+Head = tuple[int, int]
+
+
+def _option(
+    default: Any,
+    read: Callable[[Any], Any],
+    help: str,
+    *,
+    typed_as: type = str,
+    signed: bool = True,
+) -> Any:
+    """`typed_as` is the type on a command line. `signed` options can change a score."""
+    metadata = {"read": read, "help": help, "typed_as": typed_as, "signed": signed}
+    return field(default=default, metadata=metadata)
+
+
+def _choice(help: str, *choices: str, signed: bool = True) -> Any:
+    """The first choice is the default."""
+    listed = ", ".join(choices)
+    return _option(choices[0], values.one_of(*choices), f"{help}: {listed}.", signed=signed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A scorer's options. The values here are the `default` preset's; `None` follows the model."""
+
+    model: str | None = _option(None, values.text, "Hub name or folder of the encoder.")
+    revision: str | None = _option(
+        None, values.text, "Branch, tag or commit of a Hub model.", signed=False
+    )
+    lang: str = _option(
+        "en", values.language, "Language code. Picks the model, word splitting and word masses."
+    )
+    structure_weight: float = _option(
+        0.5, values.fraction, "λ, from 0 (words alone) to 1.", typed_as=float
+    )
+    embedding_layer: int | None = _option(
+        None, values.index, "Layer of the word vectors; 0 is the encoder's input.", typed_as=int
+    )
+    layers: tuple[int, ...] | None = _option(
+        None, values.layer_list, "Attention layers whose heads are all used, such as 4-7 or 3,5."
+    )
+    heads: tuple[Head, ...] | None = _option(
+        None, values.head_list, "Single heads as layer.head, such as 7.0,8.3."
+    )
+    weights: str = _choice("Word masses", "frequency", "uniform", "idf", "norm", "swf")
+    cost: str = _choice("Cost between two words", "cosine", "euclidean", "swd")
+    whitening: str = _choice("What vectors are standardised on", "model", "corpus", "none")
+    words: str = _choice("What stands for a word", "whole", "first-token")
+    attention: str = _choice("Form of the attention matrices", "root", "raw")
+    fusion: str = _choice("How words and structure combine", "matched", "sum", "structure-only")
+    sentence_weight: float = _option(
+        0.5, values.fraction, "Share of the word term that compares mean vectors.", typed_as=float
+    )
+    drop_stop_words: bool = _option(
+        False, values.flag, "Drop English stop words and punctuation.", typed_as=bool
+    )
+    parser: str | None = _option(None, values.text, "spaCy pipeline for swf and swd.")
+    prompt: str = _option("", values.text, "Text that the encoder reads before each input.")
+    max_tokens: int | None = _option(
+        None, values.count, "Tokens of a text that are read.", typed_as=int
+    )
+    dtype: str = _choice("Precision of the encoder", "float32", "bfloat16", "float16")
+    long_texts: str = _choice("What a text over max_tokens gets", "truncate", "error", signed=False)
+    device: str | None = _option(
+        None, values.device, "Where the encoder runs; CUDA if present.", signed=False
+    )
+    batch_size: int | None = _option(
+        None, values.count, "Texts per encoder batch; else by tokens.", typed_as=int, signed=False
+    )
+    solver: str = _choice("Transport solver", "auto", "numba", "pot", signed=False)
+    threads: int | None = _option(
+        None, values.count, "Solver threads; else as many as torch.", typed_as=int, signed=False
+    )
+    progress: bool = _option(
+        True, values.flag, "Show a progress bar on a terminal.", typed_as=bool, signed=False
+    )
+    trust_remote_code: bool = _option(
+        False, values.flag, "Run the code in a model's repository.", typed_as=bool, signed=False
+    )
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            value = getattr(self, option.name)
+            if value is None and option.default is None:
+                continue
+            try:
+                object.__setattr__(self, option.name, option.metadata["read"](value))
+            except ValueError as expected:
+                raise ValueError(f"{option.name} must be {expected}, not {value!r}.") from None
+        if self.layers and self.heads:
+            raise ValueError("Give layers or heads, not both.")
+        if self.parser and not self.needs_syntax:
+            raise ValueError('parser has no effect unless weights="swf" or cost="swd".')
+        if self.drop_stop_words and self.lang != "en":
+            raise ValueError(
+                f"The stop words are English; pass drop_stop_words=False with lang={self.lang!r}."
+            )
+        if self.sentence_weight and self.fusion != "matched":
+            raise ValueError('sentence_weight has no effect unless fusion="matched".')
+
+    @property
+    def needs_syntax(self) -> bool:
+        return self.weights == "swf" or self.cost == "swd"
+
+    @property
+    def needs_corpus(self) -> bool:
+        return self.weights in ("idf", "swf") or self.whitening == "corpus"
+
+    @property
+    def needs_language(self) -> bool:
+        """Whether `lang` matters beyond the choice of a model and a parser."""
+        return self.weights == "frequency" or self.lang in ("zh", "ja")

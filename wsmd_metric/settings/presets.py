@@ -1,0 +1,139 @@
+"""Presets, and the defaults that follow from the language and the model."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
+
+from .options import Head, Settings
+
+ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+_PAPER = Settings(
+    model="google-bert/bert-base-uncased",
+    embedding_layer=0,
+    weights="idf",
+    whitening="corpus",
+    words="first-token",
+    attention="raw",
+    fusion="sum",
+    sentence_weight=0,
+    drop_stop_words=True,
+)
+PRESETS: Mapping[str, Settings] = {
+    "default": Settings(),
+    "paper-wmd": replace(_PAPER, cost="euclidean"),
+    "paper-wrd": replace(_PAPER, cost="cosine"),
+    "paper-synwmd": replace(_PAPER, weights="swf", cost="cosine", drop_stop_words=False),
+    "paper-smd": replace(
+        _PAPER, fusion="structure-only", structure_weight=1, weights="uniform", whitening="none"
+    ),
+}
+
+
+class ModelShape(NamedTuple):
+    family: str
+    layers: int
+    heads: int
+    width: int
+    vocabulary: int
+
+
+# By shape rather than name, so that a copy or a fine-tuned checkpoint keeps its model's heads.
+_CHOSEN_HEADS: Mapping[ModelShape, tuple[Head, ...]] = {
+    ModelShape("bert", 12, 12, 384, 30522): (
+        (3, 6), (4, 0), (4, 8), (5, 0), (5, 4), (5, 5), (6, 2), (6, 8),
+    ),
+    ModelShape("bert", 12, 12, 384, 250037): (
+        (2, 4), (4, 9), (4, 10), (5, 1), (6, 0), (6, 2), (7, 4), (8, 4),
+    ),
+}  # fmt: skip
+
+
+def choose_settings(preset: str, options: Mapping[str, Any]) -> Settings:
+    """The preset with `options` laid over it. An option that would have no effect is refused."""
+    if preset not in PRESETS:
+        raise ValueError(
+            f"{preset!r} is neither a preset ({', '.join(PRESETS)}) nor a saved scorer's folder."
+        )
+    _refuse_unknown(options)
+    given = {name: value for name, value in options.items() if value is not None}
+    implied: dict[str, Any] = {}
+    if given.get("fusion", "matched") != "matched":
+        implied["sentence_weight"] = 0
+    if given.get("fusion") == "structure-only":
+        implied["structure_weight"] = 1
+    settings = replace(PRESETS[preset], **{**implied, **given})
+    if settings.fusion == "structure-only":
+        _refuse_word_options(settings, given)
+    if settings.model is None:
+        return replace(
+            settings, model=ENGLISH_MODEL if settings.lang == "en" else MULTILINGUAL_MODEL
+        )
+    picks_parser = settings.needs_syntax and not settings.parser
+    if settings.lang != "en" and not (settings.needs_language or picks_parser):
+        raise ValueError(
+            f"lang={settings.lang!r} has no effect with model={settings.model!r} and "
+            f'weights={settings.weights!r}. Leave it out, or use weights="frequency".'
+        )
+    return settings
+
+
+def merge_options(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay options over others; one that is replaced takes its dependants with it."""
+    later = {name: value for name, value in later.items() if value is not None}
+    outdated = set()
+    if later.keys() & {"layers", "heads"}:
+        outdated |= {"layers", "heads"}
+    if "model" in later:
+        outdated |= {"revision", "tokenizer"}
+    return {**{name: value for name, value in earlier.items() if name not in outdated}, **later}
+
+
+def _refuse_unknown(options: Mapping[str, Any]) -> None:
+    known = [option.name for option in fields(Settings)]
+    for name in options:
+        if name not in known:
+            near = difflib.get_close_matches(name, known, n=1)
+            hint = f" Did you mean {near[0]!r}?" if near else ""
+            raise ValueError(f"Unknown option {name!r}.{hint} The options are: {', '.join(known)}.")
+
+
+def _refuse_word_options(settings: Settings, given: Mapping[str, Any]) -> None:
+    unused = {"cost"} if settings.weights == "norm" else {"cost", "embedding_layer", "whitening"}
+    refused = sorted(unused & given.keys()) + ["structure_weight"] * (
+        settings.structure_weight != 1
+    )
+    if refused:
+        raise ValueError(f'{refused[0]} has no effect with fusion="structure-only".')
+
+
+def choose_heads(settings: Settings, shape: ModelShape) -> tuple[Head, ...]:
+    """The heads in use, checked against the model."""
+    if (settings.embedding_layer or 0) > shape.layers:
+        raise ValueError(
+            f"embedding_layer {settings.embedding_layer} is out of range: "
+            f"this model has embedding layers 0 to {shape.layers}."
+        )
+    if settings.heads:
+        heads = settings.heads
+    elif not settings.layers and settings.fusion == "matched" and shape in _CHOSEN_HEADS:
+        heads = _CHOSEN_HEADS[shape]
+    else:
+        layers = settings.layers or _layers_by_depth(settings, shape.layers)
+        heads = tuple((layer, head) for layer in layers for head in range(shape.heads))
+    for layer, head in heads:
+        if layer >= shape.layers or head >= shape.heads:
+            missing = f"layer {layer}" if layer >= shape.layers else f"head {head} of layer {layer}"
+            raise ValueError(
+                f"Attention {missing} is out of range: this model has layers 0 to "
+                f"{shape.layers - 1}, each with heads 0 to {shape.heads - 1}."
+            )
+    return heads
+
+
+def _layers_by_depth(settings: Settings, depth: int) -> tuple[int, ...]:
+    if settings.fusion == "matched":
+        return tuple(range(depth // 3, max(depth // 3 + 1, 2 * depth // 3)))
+    return (7 * depth // 12,)  # the paper's layer 7 of 12

@@ -1,0 +1,59 @@
+"""The signature: everything that can change a score, and nothing that cannot."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from itertools import groupby
+
+from .options import Head, Settings
+
+# Raise this with any change to the numbers that the same settings give.
+METHOD_VERSION = 1
+
+
+def digest(*parts: str | bytes) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        content = part.encode() if isinstance(part, str) else part
+        hashed.update(len(content).to_bytes(8, "little") + content)
+    return hashed.hexdigest()[:12]
+
+
+def sign(
+    settings: Settings, heads: Sequence[Head], heads_per_layer: int, resolved: Mapping[str, object]
+) -> str:
+    """`resolved` replaces what `settings` leaves to the model, and adds what was fitted."""
+    parts: dict[str, object] = {"wsmd": METHOD_VERSION}
+    for option in fields(settings):
+        if option.metadata["signed"]:
+            parts[option.name] = getattr(settings, option.name)
+    parts |= resolved
+    parts["prompt"] = digest(settings.prompt) if settings.prompt else None
+    parts["layers"] = None
+    parts["heads"] = describe_heads(heads, heads_per_layer) if heads else None
+    unused = []
+    if not heads:
+        unused += ["attention"]
+    if not settings.needs_language:
+        unused += ["lang"]
+    if settings.fusion != "matched":
+        unused += ["sentence_weight"]
+    if settings.fusion == "structure-only":
+        unused += ["cost", "structure_weight"]
+        unused += [] if settings.weights == "norm" else ["embedding_layer", "whitening"]
+    return "|".join(
+        f"{name}:{value}"
+        for name, value in parts.items()
+        if value is not None and name not in unused
+    )
+
+
+def describe_heads(heads: Sequence[Head], heads_per_layer: int) -> str:
+    """Such as `4.*,5.0,5.3`, where the star is all of a layer's heads."""
+    described = []
+    for layer, group in groupby(heads, key=lambda head: head[0]):
+        numbers = [str(number) for _, number in group]
+        described += [
+            f"{layer}.{n}" for n in (["*"] if len(numbers) == heads_per_layer else numbers)
+        ]
+    return ",".join(described)

@@ -1,0 +1,93 @@
+"""Readers that turn an option's value, as Python or as typed on a command line, into one form.
+
+Each raises `ValueError` with the words that complete "<option> must be ...".
+"""
+
+import numbers
+import operator
+import os
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+
+def one_of(*choices: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        name = str(value).removeprefix("torch.")
+        if name not in choices:
+            raise ValueError("one of " + ", ".join(choices))
+        return name
+
+    return read
+
+
+def flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("True or False")
+    return value
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError("a string")
+    return str(value)
+
+
+def fraction(value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
+        raise ValueError("a number from 0 to 1")
+    return abs(float(value))
+
+
+def index(value: Any, lowest: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < lowest:
+        raise ValueError(f"a whole number from {lowest} up")
+    return operator.index(value)
+
+
+def count(value: Any) -> int:
+    return index(value, lowest=1)
+
+
+def layer_list(value: Any) -> tuple[int, ...]:
+    try:
+        if isinstance(value, str):
+            spans = [[int(end) for end in part.split("-", 1)] for part in value.split(",")]
+            if any(not span[0] <= span[-1] < 10_000 for span in spans):
+                raise ValueError
+            value = [layer for span in spans for layer in range(span[0], span[-1] + 1)]
+        return _distinct(map(index, value if isinstance(value, Iterable) else [value]))
+    except ValueError:
+        raise ValueError('distinct layer indices from 0 up, such as [4, 7] or "4-7"') from None
+
+
+def head_list(value: Any) -> tuple[tuple[int, int], ...]:
+    try:
+        if isinstance(value, str):
+            value = [map(int, re.split("[.:]", part)) for part in value.split(",")]
+        return _distinct((index(layer), index(head)) for layer, head in value)
+    except (TypeError, ValueError):
+        raise ValueError(
+            'distinct (layer, head) pairs from 0 up, such as [(7, 0), (8, 3)] or "7.0,8.3"'
+        ) from None
+
+
+def _distinct(values: Iterable[Any]) -> tuple[Any, ...]:
+    listed = sorted(values)
+    if not listed or len(set(listed)) < len(listed):
+        raise ValueError
+    return tuple(listed)
+
+
+def language(value: Any) -> str:
+    code = isinstance(value, str) and re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", value.lower())
+    if not code:
+        raise ValueError('a language code, such as "en", "de" or "zh"')
+    return code[1]
+
+
+def device(value: Any) -> str:
+    name = f"cuda:{value}" if type(value) is int else str(value)
+    if not re.fullmatch(r"(cpu|cuda|mps|xpu)(:\d+)?", name):
+        raise ValueError("cpu, cuda, cuda:N, mps or xpu")
+    return name

@@ -1,0 +1,26 @@
+"""How the solver's functions are compiled and cached."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def inner_loop(function: Function) -> Function:
+    """Compile a function that allocates nothing, and so needs no reference counts."""
+    return cast(Function, numba.njit(function, _nrt=False, error_model="numpy"))
+
+
+def entry_point(function: Function) -> Function:
+    """Compile a function that Python calls: it frees the GIL and is cached on disk."""
+    # Numba watches only the function's own file, so the cache's name covers its callees too.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    function.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:8]
+    try:
+        return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
+    except RuntimeError:  # no writable cache folder: compile in each process
+        return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))

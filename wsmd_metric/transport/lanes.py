@@ -1,0 +1,112 @@
+"""Eight float64 values as one Numba value.
+
+A sentence's rows are too short for LLVM to vectorise loops over them, so the solver pads its
+matrices to a multiple of `WIDTH` and names the vector operations itself. LLVM lowers them to
+whatever the processor has. Nothing here checks bounds.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+WIDTH = 8
+_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_INDICES = ir.VectorType(ir.IntType(32), WIDTH)
+
+
+class _Lanes(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="wsmd_lanes")
+
+
+@register_model(_Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+_LANES = _Lanes()
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    matrix = context.make_array(signature.args[0])(context, builder, args[0])
+    pointer = cgutils.get_item_pointer(context, builder, signature.args[0], matrix, args[1:3])
+    return builder.bitcast(pointer, _VECTOR.as_pointer())
+
+
+@intrinsic
+def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """`matrix[row, column : column + WIDTH]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=8)
+
+    return _LANES(matrix, types.intp, types.intp), generate
+
+
+@intrinsic
+def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
+    """`matrix[row, column : column + WIDTH] = lanes`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[3], _address(context, builder, signature, args), align=8)
+
+    return types.none(matrix, types.intp, types.intp, _LANES), generate
+
+
+@intrinsic
+def spread(_: Any, number: Any) -> Any:
+    """The same number in every lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.insert_element(_VECTOR(ir.Undefined), args[0], ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, _INDICES([0] * WIDTH))
+
+    return _LANES(types.float64), generate
+
+
+@intrinsic
+def multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
+    """`left * right + addend`, fused where the processor can."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        product = builder.fmul(args[0], args[1], flags=["contract"])
+        return builder.fadd(product, args[2], flags=["contract"])
+
+    return _LANES(_LANES, _LANES, _LANES), generate
+
+
+def _lane_by_lane(operation: Callable[..., Any]) -> Any:
+    def typer(_: Any, left: Any, right: Any) -> Any:
+        return _LANES(_LANES, _LANES), lambda _c, builder, _s, args: operation(builder, *args)
+
+    return intrinsic(typer)
+
+
+def _across_lanes(operation: Callable[..., Any]) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        lanes = args[0]
+        for shift in (4, 2, 1):
+            partners = _INDICES([lane ^ shift for lane in range(WIDTH)])
+            lanes = operation(builder, lanes, builder.shuffle_vector(lanes, lanes, partners))
+        return builder.extract_element(lanes, ir.IntType(32)(0))
+
+    def typer(_: Any, lanes: Any) -> Any:
+        return types.float64(_LANES), generate
+
+    return intrinsic(typer)
+
+
+def _smaller(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", left, right), left, right)
+
+
+add = _lane_by_lane(ir.IRBuilder.fadd)
+subtract = _lane_by_lane(ir.IRBuilder.fsub)
+minimum = _lane_by_lane(_smaller)
+total = _across_lanes(ir.IRBuilder.fadd)
+smallest = _across_lanes(_smaller)
