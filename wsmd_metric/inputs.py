@@ -70,6 +70,12 @@ def require_same_length(**columns: Any) -> None:
         raise ValueError(f"The numbers of rows differ: {lengths}.")
 
 
+def as_count(value: Any, name: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
+        raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}.")
+    return int(value)
+
+
 def as_numbers(values: Any, name: str = "labels") -> list[float]:
     checked = []
     for row, value in enumerate(_items(values, name, "numbers")):

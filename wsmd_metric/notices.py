@@ -1,5 +1,6 @@
 """What the package tells its user while it works: warnings and progress."""
 
+import enum
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -11,47 +12,63 @@ class WSMDWarning(UserWarning):
     """Scores were computed, but something about them needs a look."""
 
 
-class RowsWarning(WSMDWarning):
-    """A warning about some rows. It keeps them, so that a job can add up its chunks."""
+class Trouble(enum.IntFlag):
+    """Why a row could not be scored as it stands."""
 
-    def __init__(self, problem: str, rows: Sequence[int], count: int | None = None) -> None:
-        super().__init__(problem, rows, count)
-        self.problem, self.rows = problem, list(rows[:_ROWS_NAMED])
-        self.count = len(rows) if count is None else count
+    TRUNCATED = 1
+    EMPTY = 2
+    UNKNOWN_WORDS = 4
+
+    @property
+    def note(self) -> str:
+        return ", ".join(
+            str(kind.name).lower().replace("_", " ") for kind in Trouble if kind & self
+        )
+
+    def advice(self, max_tokens: int) -> str:
+        return {
+            Trouble.TRUNCATED: f"a text is over the limit of {max_tokens} tokens and was "
+            'truncated; long_texts="error" refuses such texts.',
+            Trouble.EMPTY: "a text is empty; its similarity to any other text is 0.",
+            Trouble.UNKNOWN_WORDS: "many words are not in the model's vocabulary; set lang, or "
+            "choose another model.",
+        }[self]
+
+
+class LongTextError(ValueError):
+    """Keeps its rows, so that a job can name them as its file does."""
+
+    def __init__(self, max_tokens: int, rows: Sequence[int], noun: str = "row") -> None:
+        super().__init__(max_tokens, rows, noun)
+        self.max_tokens, self.rows, self.noun = max_tokens, list(rows), noun
 
     def __str__(self) -> str:
-        return f"{name_rows(self.rows, self.count)}: {self.problem}"
+        return (
+            f"{name_rows(self.rows, len(self.rows), self.noun)}: a text is over the limit of "
+            f'{self.max_tokens} tokens, and long_texts is "error".'
+        )
 
 
-class RowsError(ValueError):
-    """An error about some rows, which a job renumbers from its chunk to its file."""
-
-    def __init__(self, problem: str, rows: Sequence[int]) -> None:
-        super().__init__(problem, rows)
-        self.problem, self.rows = problem, list(rows)
-
-    def __str__(self) -> str:
-        return f"{name_rows(self.rows[:_ROWS_NAMED], len(self.rows))}: {self.problem}"
+def name_rows(rows: Sequence[int], count: int, noun: str = "row") -> str:
+    """Such as "3 rows (lines 2, 5, 9)". `rows` may be only the first few of `count`."""
+    listed = ", ".join(map(str, rows[:_ROWS_NAMED])) + (", ..." if count > _ROWS_NAMED else "")
+    return f"1 row ({noun} {listed})" if count == 1 else f"{count} rows ({noun}s {listed})"
 
 
-def name_rows(rows: Sequence[int], count: int) -> str:
-    listed = ", ".join(map(str, rows)) + (", ..." if count > len(rows) else "")
-    return f"1 row (row {listed})" if count == 1 else f"{count} rows (rows {listed})"
+def warn(message: str) -> None:
+    warnings.warn(message, WSMDWarning, stacklevel=3)
 
 
-def warn(message: str | WSMDWarning) -> None:
-    warnings.warn(WSMDWarning(message) if isinstance(message, str) else message, stacklevel=3)
+def warn_of_troubles(troubles: Sequence[int], max_tokens: int, prefix: str = "") -> None:
+    """One warning for each kind of trouble, which counts and names the rows."""
+    for kind in Trouble:
+        if rows := [row for row, found in enumerate(troubles) if found & kind.value]:
+            warn(f"{prefix}{name_rows(rows, len(rows))}: {kind.advice(max_tokens)}")
 
 
 def progress_bar(total: int | None, description: str, unit: str, shown: bool = True) -> Any:
     """A bar that appears only on a terminal, and only once the work proves long."""
     from tqdm import tqdm
 
-    return tqdm(
-        total=total,
-        desc=description,
-        unit=unit,
-        disable=None if shown else True,
-        delay=1,
-        leave=False,
-    )
+    hidden = None if shown else True
+    return tqdm(total=total, desc=description, unit=unit, disable=hidden, delay=1, leave=False)

@@ -12,7 +12,7 @@ from .taps import Output, Taps, require_finite
 from .tokens import Tokenizer, token_limit
 from .twin import make_twin, text_encoder_of, weights_digest
 
-_CPU_BATCH_TOKENS = 1024  # larger batches fall out of the processor's cache
+_CPU_BATCH_TOKENS = 768  # larger batches fall out of the processor's cache
 _GPU_BATCH_TOKENS = 8192
 _PROBE = "The café's 12 Taps probe a model."
 

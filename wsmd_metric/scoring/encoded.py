@@ -41,7 +41,7 @@ class EncodedCorpus(Sequence[EncodedText]):
     def __getitem__(self, index: slice) -> "EncodedCorpus": ...
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return EncodedCorpus(self._items[index], self.signature)
+            return type(self)(self._items[index], self.signature)
         return self._items[index]
 
     @cached_property

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from ..notices import progress_bar
+from ..notices import progress_bar, warn
 from ..sentence.corpus_masses import DocumentCounts, WordGraph
 from ..sentence.sentence import SplitText
 from ..sentence.statistics import Statistics
@@ -14,6 +14,15 @@ from ..settings import digest
 from .reader import Reader
 
 _TEXTS_AT_ONCE = 256
+_SMALL_CORPUS = 100
+
+
+def warn_if_small(texts: int) -> None:
+    if 0 < texts < _SMALL_CORPUS:
+        warn(
+            f"Corpus statistics come from only {texts} texts, and change with them. For steady "
+            "scores, call fit on a larger corpus first."
+        )
 
 
 def fit_statistics(
@@ -23,8 +32,9 @@ def fit_statistics(
 ) -> Statistics | None:
     """`None` if no text has a word. Repeated texts count each time."""
     settings = reader.settings
-    counts = {"idf": DocumentCounts(), "swf": WordGraph()}
-    masses: DocumentCounts | WordGraph | None = counts.get(settings.weights)  # type: ignore[assignment]
+    masses: DocumentCounts | WordGraph | None = None
+    if settings.weights in ("idf", "swf"):
+        masses = DocumentCounts() if settings.weights == "idf" else WordGraph()
     covariance = Covariance(reader.encoder.shape.width) if settings.whitening == "corpus" else None
     checksum, texts = 0, iter(corpus)
     with progress_bar(None, "Fitting", " texts", settings.progress) as bar:

@@ -1,28 +1,32 @@
-"""Tells the caller about texts that cannot be scored as they stand."""
+"""Finds the rows whose texts cannot be scored as they stand."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from ..notices import RowsError, RowsWarning, warn
+from ..notices import LongTextError, Trouble
 from ..sentence.sentence import SplitText
 from .reader import Reader
 
 
-def review_rows(
+def find_troubles(
     reader: Reader, rows: Sequence[Sequence[str]], splits: Mapping[str, SplitText]
-) -> None:
-    """One warning for each kind of trouble, which names the rows."""
+) -> list[int]:
+    """Each row's `Trouble` flags."""
+    of_text = {text: flags for text, split in splits.items() if (flags := _troubles_of(split))}
+    troubles = [0] * len(rows)
+    for at, row in enumerate(rows if of_text else ()):
+        for text in row:
+            troubles[at] |= of_text.get(text, 0)
+    if reader.settings.long_texts == "error":
+        long = [at for at, flags in enumerate(troubles) if flags & Trouble.TRUNCATED.value]
+        if long:
+            raise LongTextError(reader.max_tokens, long)
+    return troubles
 
-    def rows_where(test: Callable[[SplitText], bool]) -> list[int]:
-        texts = {text for text, split in splits.items() if test(split)}
-        return [at for at, row in enumerate(rows) if not texts.isdisjoint(row)] if texts else []
 
-    if long := rows_where(lambda split: split.truncated):
-        over = f"a text is over the limit of {reader.max_tokens} tokens"
-        if reader.settings.long_texts == "error":
-            raise RowsError(f'{over}, and long_texts is "error".', long)
-        warn(RowsWarning(f'{over} and was truncated; long_texts="error" refuses it.', long))
-    if empty := rows_where(lambda split: not split.words.texts):
-        warn(RowsWarning("a text is empty; its similarity to any other text is 0.", empty))
-    if foreign := rows_where(lambda one: len(one.unknown) > max(2, len(one.words.texts) // 3)):
-        problem = "many words are not in the model's vocabulary; set lang or another model."
-        warn(RowsWarning(problem, foreign))
+def _troubles_of(split: SplitText) -> int:
+    words = len(split.words.texts)
+    return (
+        Trouble.TRUNCATED.value * split.truncated
+        | Trouble.EMPTY.value * (not words)
+        | Trouble.UNKNOWN_WORDS.value * (len(split.unknown) > max(2, words // 3))
+    )

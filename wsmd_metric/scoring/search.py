@@ -21,9 +21,12 @@ def nearest(
     solver: PairSolver, query: Sentence, corpus: EncodedCorpus, count: int
 ) -> list[tuple[int, float]]:
     """The `count` closest rows with their distances; ties go to the earlier row."""
-    if not query.words:
+    if not query.words or not len(corpus):
         distances = solver.distances([(query, other) for other in corpus.sentences])
-        return [(int(row), distances[row]) for row in np.argsort(distances, kind="stable")[:count]]
+        return [
+            (int(row), float(distances[row]))
+            for row in np.argsort(distances, kind="stable")[:count]
+        ]
     fusion, settings = solver.fusion, solver.fusion.settings
     cosines, by_centres = _centre_bounds(query, corpus, settings)
     coarse = fusion.lower_bound(by_centres, cosines)

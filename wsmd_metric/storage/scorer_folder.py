@@ -11,7 +11,7 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors.numpy import load, save
 
 from ..atomic import replacing
-from ..encoder import Encoder
+from ..scoring.engine import Engine
 from ..scoring.calibration import Calibration
 from ..scoring.recipe import Recipe
 from ..sentence.corpus_masses import MassTable
@@ -24,20 +24,19 @@ INDEX = "wsmd.json"
 _FORMAT, _VERSION = "wsmd-scorer", 1
 
 
-def write_scorer(
-    folder: Path, recipe: Recipe, encoder: Encoder, heads: tuple[Head, ...], signature: str
-) -> None:
+def write_scorer(folder: Path, engine: Engine, holds_model: bool) -> None:
     """Files are named for their content and the index comes last, so a failed save loses nothing."""
     folder.mkdir(parents=True, exist_ok=True)
     replaced = _files_of(folder)
+    recipe = engine.recipe
     statistics, calibration = recipe.statistics, recipe.calibration
     index: dict[str, Any] = {
         "format": _FORMAT,
         "format_version": _VERSION,
-        "signature": signature,
+        "signature": engine.signature(),
         "preset": recipe.preset,
-        "settings": _stored_settings(recipe.settings, heads),
-        "model": _write_model(folder, recipe, encoder),
+        "settings": _stored_settings(recipe.settings, engine.reader.heads),
+        "model": _write_model(folder, engine, holds_model),
         "parses": recipe.parses.parses if recipe.parses else None,
         "calibration": calibration._asdict() if calibration else None,
         "statistics": _write_statistics(folder, statistics) if statistics else None,
@@ -65,15 +64,18 @@ def _stored_settings(settings: Settings, heads: tuple[Head, ...]) -> dict[str, A
     return stored | {"layers": None, "heads": heads, "long_texts": settings.long_texts}
 
 
-def _write_model(folder: Path, recipe: Recipe, encoder: Encoder) -> dict[str, Any]:
+def _write_model(folder: Path, engine: Engine, holds_model: bool) -> dict[str, Any]:
+    encoder, recipe = engine.encoder, engine.recipe
     entry: dict[str, Any] = {
         "name": encoder.name,
         "fingerprint": encoder.fingerprint,
-        "label": recipe.model_label or encoder.label,
+        "label": engine.model_label,
     }
     source = Path(encoder.name).resolve()
     lent = "tokenizer" in recipe.options
-    if lent or (source.is_dir() and source.parent == folder.resolve()):
+    if holds_model or (not lent and source == folder.resolve()):
+        entry["folder"] = "."
+    elif lent or (source.is_dir() and (source.parent / INDEX).exists()):
         own = entry["folder"] = f"model-{encoder.fingerprint}"
         if source != (folder / own).resolve():
             encoder.model.save_pretrained(folder / own)
@@ -113,6 +115,13 @@ def _read_index(folder: Path) -> dict[str, Any]:
         raise ValueError(f"{path} is damaged: {error}") from None
     require_format(index, _FORMAT, _VERSION, path)
     return index
+
+
+def recipe_for(preset: str | Path, options: dict[str, Any]) -> Recipe:
+    """Check a preset or a saved folder and its options, without loading a model."""
+    is_folder = str(preset) not in PRESETS and Path(preset).is_dir()
+    recipe = read_scorer(Path(preset)) if is_folder else Recipe(str(preset), {})
+    return recipe.with_options(options)
 
 
 def read_scorer(folder: Path) -> Recipe:

@@ -1,0 +1,1 @@
+"""Statistics on scores: agreement with labels, and comparisons between systems."""

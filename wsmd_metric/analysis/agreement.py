@@ -1,0 +1,69 @@
+"""How well scores agree with labels. Higher scores mean more similar throughout."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from ..inputs import is_binary
+
+
+class Estimate(NamedTuple):
+    """A figure with its 95% bootstrap interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def __format__(self, digits: str) -> str:
+        digits = digits or ".3f"
+        return f"{self.value:{digits}} [{self.low:{digits}}, {self.high:{digits}}]"
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def percent(self) -> "Estimate":
+        return Estimate(*(100 * number for number in self))
+
+
+def measure_name(labels: np.ndarray) -> str:
+    return "roc_auc" if is_binary(labels) else "spearman"
+
+
+def ranking_quality(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """ROC AUC for binary labels, else Spearman's correlation, along the last axis."""
+    ranks = stats.rankdata(scores, axis=-1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if is_binary(labels):
+            positives = labels.sum(axis=-1)
+            wins = (ranks * labels).sum(axis=-1) - positives * (positives + 1) / 2
+            return wins / (positives * (labels.shape[-1] - positives))
+        middle = (labels.shape[-1] + 1) / 2
+        ours, theirs = ranks - middle, stats.rankdata(labels, axis=-1) - middle
+        spread = np.sqrt((ours**2).sum(axis=-1) * (theirs**2).sum(axis=-1))
+        return (ours * theirs).sum(axis=-1) / spread
+
+
+def estimate_quality(
+    scores: np.ndarray, labels: np.ndarray, *, resamples: int = 1000, seed: int = 0
+) -> Estimate:
+    """`ranking_quality`, with an interval from resampling the pairs."""
+    random = np.random.default_rng(seed)
+    draws = (random.integers(len(labels), size=len(labels)) for _ in range(resamples))
+    resampled = [ranking_quality(scores[rows], labels[rows]) for rows in draws]
+    low, high = np.nanpercentile(resampled, [2.5, 97.5])
+    return Estimate(float(ranking_quality(scores, labels)), float(low), float(high))
+
+
+def agreement(similarities: np.ndarray, labels: np.ndarray) -> dict[str, float]:
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    if is_binary(labels):
+        return {
+            "roc_auc": float(roc_auc_score(labels, similarities)),
+            "average_precision": float(average_precision_score(labels, similarities)),
+        }
+    return {
+        "spearman": float(stats.spearmanr(labels, similarities).statistic),
+        "pearson": float(stats.pearsonr(labels, similarities).statistic),
+    }

@@ -1,0 +1,56 @@
+"""The dictionary that `evaluate` and `wsmd score --json` give."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from .. import inputs
+from ..scorer import WSMD, Scores
+from .agreement import agreement
+
+
+def score(
+    predictions: Iterable[str],
+    references: Iterable[str | Iterable[str]],
+    *,
+    labels: Iterable[float] | None = None,
+    preset: str = "default",
+    **options: Any,
+) -> dict[str, Any]:
+    """Score in one call, without `evaluate`. To score again, keep a `WSMD` instead."""
+    texts, choices = inputs.as_texts(predictions, "predictions"), inputs.as_references(references)
+    checked = None if labels is None else inputs.as_labels(labels)
+    inputs.require_same_length(predictions=texts, references=choices)
+    if checked is not None:
+        inputs.require_same_length(predictions=texts, labels=checked)
+    scorer = WSMD(preset, **options)
+    return report(scorer.score(texts, choices), checked, scorer.threshold)
+
+
+def report(scores: Scores, labels: np.ndarray | None, threshold: float | None) -> dict[str, Any]:
+    """Plain Python values only, so that JSON and `Trainer` take them."""
+    if not len(scores.distances):
+        raise ValueError("predictions is empty: there is nothing to score.")
+    result: dict[str, Any] = {
+        "wsmd": float(scores.distances.mean()),
+        "distances": scores.distances.tolist(),
+        "similarities": scores.similarities.tolist(),
+        "signature": scores.signature,
+    }
+    if scores.probabilities is not None:
+        result |= {"probabilities": scores.probabilities.tolist(), "threshold": threshold}
+    return result | label_figures(scores, labels, threshold)
+
+
+def label_figures(
+    scores: Scores, labels: np.ndarray | None, threshold: float | None
+) -> dict[str, float]:
+    if labels is None:
+        return {}
+    figures = agreement(scores.similarities, labels)
+    if scores.probabilities is not None and inputs.is_binary(labels):
+        calibrated = agreement(scores.probabilities, labels)
+        calibrated["accuracy"] = float(np.mean((scores.probabilities >= threshold) == labels))
+        figures |= {f"calibrated_{name}": value for name, value in calibrated.items()}
+    return figures

@@ -1,0 +1,43 @@
+"""The `wsmd` command. Results go to standard output, and messages to standard error."""
+
+import os
+import sys
+import warnings
+from typing import Any
+
+import typer
+
+from . import analysis, scoring, showing
+from .messages import say
+
+app = typer.Typer(
+    help="Word and sentence Structure Mover's Distance: similarity that notices who did what to whom.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for _command in (
+    scoring.register,
+    scoring.score,
+    scoring.paws,
+    analysis.compare,
+    analysis.tune,
+    showing.explain,
+    showing.demo,
+):
+    app.command()(_command)
+
+
+def _show_warning(message: Any, *_: Any, **__: Any) -> None:
+    say(f"Warning: {message}")
+
+
+def main() -> None:
+    warnings.showwarning = _show_warning
+    try:
+        app(prog_name="wsmd", args=scoring.with_ray_address(sys.argv[1:]))
+    except (ValueError, TypeError, OSError, ImportError) as error:
+        if os.environ.get("WSMD_DEBUG"):
+            raise
+        say(f"Error: {error}")
+        sys.exit(1)

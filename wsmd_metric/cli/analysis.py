@@ -1,0 +1,119 @@
+"""`wsmd compare` and `wsmd tune`."""
+
+import json
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..files.options import ReadOptions
+from .flags import AsJson, PairsFile, Preset, Seed, with_flags
+from .messages import say
+
+
+@with_flags
+def compare(
+    file: PairsFile = None,
+    *,
+    resamples: Annotated[int, typer.Option(min=1, help="For intervals and tests.")] = 10_000,
+    seed: Seed = 0,
+    show: Annotated[int, typer.Option(min=0, help="Rows shown for each two systems.")] = 3,
+    as_json: AsJson = False,
+    preset: Preset = "default",
+    options: dict[str, Any],
+    reading: ReadOptions,
+) -> None:
+    """Compare systems against the same references.
+
+    Repeat -p or --prediction-column for each system.
+    """
+    from ..files.pairs import open_pairs
+
+    reading.refuse("a comparison", "label_column")
+    with open_pairs(file, reading, systems=True) as pairs:
+        say(*pairs.notes)
+        rows, noun = list(pairs), pairs.table.noun
+        names = [pairs.table.columns[column] for column in pairs.roles.predictions]
+    if len(set(names)) < 2:
+        raise ValueError(
+            "A comparison needs two systems or more: repeat -p or --prediction-column."
+        )
+
+    from ..analysis import comparison
+    from ..explanation.terminal import printable
+    from ..scorer import WSMD
+
+    systems = {name: [row.predictions[at] for row in rows] for at, name in enumerate(names)}
+    result = comparison.compare(
+        systems,
+        [row.references for row in rows],
+        scorer=WSMD(preset, **options),
+        resamples=resamples,
+        seed=seed,
+        rows_shown=show,
+    )
+    if as_json:
+        print(json.dumps(result.to_dict()))
+        return
+    print(result)
+    for difference in (difference for difference in result.differences if difference.rows):
+        print(f"\nWhere {difference.first} and {difference.second} differ most")
+        for row in difference.rows:
+            print(f"  {noun} {rows[row].number}, reference: {printable(rows[row].references[0])}")
+            for name in (difference.first, difference.second):
+                print(
+                    f"    {result.similarities[name][row]:.3f} {name}: {printable(systems[name][row])}"
+                )
+    print(f"\nSignature: {result.signature}")
+
+
+@with_flags
+def tune(
+    file: PairsFile = None,
+    *,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="Folder for the tuned scorer and its figures.")
+    ],
+    select: Annotated[str | None, typer.Option(help="heads, layer, range or keep.")] = None,
+    top: Annotated[
+        int | None, typer.Option(help="How many heads to choose; 8 unless given.")
+    ] = None,
+    calibrate: Annotated[
+        bool, typer.Option("--calibrate", help="Also fit probabilities and a threshold.")
+    ] = False,
+    ignore_labels: Annotated[
+        bool, typer.Option("--ignore-labels", help="Rank by attention variability.")
+    ] = False,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+    preset: Preset = "default",
+    options: dict[str, Any],
+    reading: ReadOptions,
+) -> None:
+    """Choose layers or heads for your pairs, and save a scorer that --preset takes."""
+    from ..files.pairs import open_pairs
+
+    with open_pairs(file, reading) as pairs:
+        say(*pairs.notes)
+        first, second = pairs.texts()
+        has_labels = not ignore_labels and (calibrate or pairs.roles.label is not None)
+        labels = pairs.labels() if has_labels else None
+    if labels is None:
+        say("No labels are used: layers are ranked by attention variability (--label-column).")
+    nearest_existing = next(path for path in (output, *output.absolute().parents) if path.exists())
+    try:
+        tempfile.TemporaryFile(dir=nearest_existing).close()
+    except OSError as error:
+        raise OSError(f"Cannot write {output}: {error.strerror}") from None
+
+    from .. import tuning
+    from ..scorer import WSMD
+
+    scorer = WSMD(preset, **options)
+    result = tuning.tune(
+        first, second, labels, scorer=scorer, select=select, top=top, calibrate=calibrate, seed=seed
+    )
+    result.save(output)
+    print(json.dumps(result.to_dict()) if as_json else result)
+    say(f"Saved. Use it with --preset {output}; heads.png and layers.png are there too.")

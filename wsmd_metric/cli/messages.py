@@ -1,0 +1,13 @@
+"""Messages for the person at the terminal."""
+
+import sys
+from collections.abc import Mapping
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def in_words(figures: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} {value:.4f}" for name, value in figures.items())

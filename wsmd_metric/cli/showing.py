@@ -1,0 +1,44 @@
+"""`wsmd explain` and `wsmd demo`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from .flags import AsJson, Preset, with_flags
+
+
+@with_flags
+def explain(
+    first: Annotated[str, typer.Argument(help="A text.")],
+    second: Annotated[str, typer.Argument(help="The text to compare it with.")],
+    *,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Also save it as .png, .svg, .pdf or .json."),
+    ] = None,
+    as_json: AsJson = False,
+    preset: Preset = "default",
+    options: dict[str, Any],
+) -> None:
+    """Show which words and relations make two texts differ."""
+    from ..scorer import WSMD
+
+    explanation = WSMD(preset, **options).explain(first, second)
+    print(explanation.to_json() if as_json else explanation)
+    if output:
+        explanation.save(output)
+
+
+def demo(
+    host: Annotated[
+        str, typer.Option(help="0.0.0.0 opens the page to your network.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(help="The first free one from 7860 unless given.")
+    ] = None,
+) -> None:
+    """Start the demo page."""
+    from ..demo import launch
+
+    launch(host, port)

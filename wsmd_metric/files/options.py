@@ -1,0 +1,38 @@
+"""The flags that settle how a file is read. Each is needed only where the file is ambiguous."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+def _flag(help: str, typed_as: Any = str, *names: str) -> Any:
+    return field(default=None, metadata={"help": help, "typed_as": typed_as, "names": names})
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    predictions: list[Path] | None = _flag(
+        "Text file with one prediction on each line.", list[Path], "-p"
+    )
+    references: list[Path] | None = _flag(
+        "Text file with one reference on each line; repeat for several.", list[Path], "-r"
+    )
+    dataset: str | None = _flag("Name or folder that `datasets` loads, in place of a file.")
+    config: str | None = _flag("The data set's configuration.")
+    split: str | None = _flag("The data set's split.")
+    prediction_column: list[str] | None = _flag("Its name, or its number from 1.", list[str])
+    reference_column: list[str] | None = _flag("The same; repeat for several.", list[str])
+    label_column: str | None = _flag("The same, for labels.")
+    format: str | None = _flag("csv, tsv, jsonl, parquet or xlsx; else found from the content.")
+    delimiter: str | None = _flag("comma, semicolon, tab or one character.")
+    quoting: str | None = _flag("csv if quotes enclose cells, none if they are text.")
+    header: bool | None = _flag("Whether the table has a row of column names.", bool)
+    skip_rows: int | None = _flag("Lines above the table.", int)
+    encoding: str | None = _flag("Such as cp1251; else UTF-8, UTF-16 or Windows-1252.")
+    sheet: str | None = _flag("Name of the Excel sheet.")
+
+    def refuse(self, source: str, *names: str) -> None:
+        """An option that cannot apply to this source is an error, never ignored."""
+        for name in names:
+            if getattr(self, name) not in (None, []):
+                raise ValueError(f"--{name.replace('_', '-')} has no effect on {source}.")

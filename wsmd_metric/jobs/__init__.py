@@ -1,0 +1,1 @@
+"""Scoring files of any size: in chunks, resumably, here or on Ray."""

@@ -1,0 +1,57 @@
+"""A job's rows in chunks. Their bounds depend on the input alone, so a resumed run repeats them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..files.pairs import Pair
+from ..notices import LongTextError
+
+if TYPE_CHECKING:
+    from ..scorer import WSMD
+
+_ROWS = 512
+_CHARACTERS = 500_000
+
+
+class Chunk(NamedTuple):
+    start: int
+    numbers: list[int]  # as the file counts its rows
+    predictions: list[str]
+    references: list[list[str]]
+
+
+# Gives each chunk's start and its rows for the ledger, in any order.
+Runner = Callable[["WSMD", Iterator[Chunk], str], Iterator[tuple[int, np.ndarray]]]
+
+
+def chunks_of(pairs: Iterable[Pair]) -> Iterator[Chunk]:
+    chunk, size = Chunk(0, [], [], []), 0
+    for pair in pairs:
+        chunk.numbers.append(pair.number)
+        chunk.predictions.append(pair.predictions[0])
+        chunk.references.append(pair.references)
+        size += sum(map(len, pair.predictions + pair.references))
+        if len(chunk.numbers) == _ROWS or size >= _CHARACTERS:
+            yield chunk
+            chunk, size = Chunk(chunk.start + len(chunk.numbers), [], [], []), 0
+    if chunk.numbers:
+        yield chunk
+
+
+def score_chunk(scorer: "WSMD", chunk: Chunk, noun: str) -> np.ndarray:
+    try:
+        scores = scorer.score(chunk.predictions, chunk.references, quiet=True)
+    except LongTextError as error:
+        raise LongTextError(
+            error.max_tokens, [chunk.numbers[at] for at in error.rows], noun
+        ) from None
+    probabilities = 0 * scores.distances if scores.probabilities is None else scores.probabilities
+    return np.column_stack([scores.distances, scores.similarities, probabilities, scores.troubles])
+
+
+def run_here(
+    scorer: "WSMD", chunks: Iterator[Chunk], noun: str
+) -> Iterator[tuple[int, np.ndarray]]:
+    return ((chunk.start, score_chunk(scorer, chunk, noun)) for chunk in chunks)

@@ -1,0 +1,128 @@
+"""Scores a file of pairs into a ledger, and writes its rows out with their scores."""
+
+import errno
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from ..files.pairs import Pair, Pairs
+from ..files.table import distinct_names
+from ..files.writers import write_rows
+from ..notices import Trouble, name_rows, progress_bar, warn
+from ..scorer import WSMD, Scores
+from ..scoring.fitting import warn_if_small
+from ..settings import digest
+from .chunks import Runner, chunks_of, run_here
+from .ledger import Ledger, claim, discard, open_ledger
+
+
+class ScoredFile:
+    def __init__(self, pairs: Pairs, scorer: WSMD, ledger: Ledger) -> None:
+        self.pairs, self.scorer, self._ledger = pairs, scorer, ledger
+        self.signature = scorer.signature
+
+    def _rows(self) -> Iterator[tuple[Pair, list[float]]]:
+        values = (row for block in self._ledger.blocks() for row in block.tolist())
+        return zip(self.pairs, values, strict=True)
+
+    def scores(self) -> Scores:
+        """All rows' numbers in memory, at 32 bytes a row."""
+        distances, similarities, probabilities, troubles = self._ledger.read(0, self.pairs.count).T
+        calibrated = None if self.scorer.threshold is None else probabilities
+        return Scores(distances, similarities, calibrated, troubles.astype(int), self.signature)
+
+    def means(self) -> list[float]:
+        """Of distance and similarity."""
+        totals = np.sum([block[:, :2].sum(axis=0) for block in self._ledger.blocks()], axis=0)
+        return (totals / self.pairs.count).tolist()
+
+    def warn_of_troubles(self) -> None:
+        if not any(block[:, 3].any() for block in self._ledger.blocks()):
+            return
+        counts: Counter[Trouble] = Counter()
+        first: dict[Trouble, list[int]] = {kind: [] for kind in Trouble}
+        for pair, values in self._rows():
+            for kind in (kind for kind in Trouble if int(values[3]) & kind.value):
+                counts[kind] += 1
+                first[kind] += [pair.number] * (counts[kind] <= 10)
+        for kind, count in counts.items():
+            rows = name_rows(first[kind], count, self.pairs.table.noun)
+            warn(f"{rows}: {kind.advice(self.scorer.max_tokens)}")
+
+    def write(self, file: IO[bytes], kind: str, *, with_signature: bool = True) -> None:
+        numbers = ["distance", "similarity"] + ["probability"] * (self.scorer.threshold is not None)
+        added = [f"wsmd_{name}" for name in [*numbers, "note"] + ["signature"] * with_signature]
+
+        def rows() -> Iterator[list[Any]]:
+            for pair, values in self._rows():
+                notes = [Trouble(int(values[3])).note] + [self.signature] * with_signature
+                yield [*pair.cells, *values[: len(numbers)], *notes]
+
+        table = self.pairs.table
+        write_rows(file, kind, distinct_names(table.columns + added), rows, table.types)
+
+
+@contextmanager
+def work_folder(output: Path | None, restart: bool) -> Iterator[Path]:
+    """Where scores wait until the output is whole. An unwritable output fails here, at once."""
+    with ExitStack() as stack:
+        if output is None:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="wsmd-"))) / "job"
+        else:
+            folder = output.with_name(output.name + ".partial")
+            if output.exists() and not (output.is_file() and os.access(output, os.W_OK)):
+                raise OSError(f"Cannot write {output}: it is read-only, or is not a plain file.")
+        try:
+            stack.enter_context(claim(folder))
+        except OSError as error:
+            raise OSError(f"Cannot write {output or folder}: {error.strerror or error}") from None
+        if restart:
+            discard(folder)
+        try:
+            yield folder
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            again = "Make room and run the same command again: finished rows are kept."
+            raise OSError(
+                f"Cannot write {output or 'the results'}: the disk is full ({error.strerror}). "
+                + (again if output else "")
+            ) from None
+        discard(folder)
+
+
+@contextmanager
+def run_job(
+    pairs: Pairs, scorer: WSMD, folder: Path, say: Callable[[str], None], runner: Runner = run_here
+) -> Iterator[ScoredFile]:
+    """Score the rows that the ledger in `folder` lacks."""
+    fingerprint = pairs.table.fingerprint()
+    if scorer.needs_fit:
+        warn_if_small(2 * pairs.count)
+        scorer.fit(text for pair in pairs for text in pair.predictions + pair.references)
+    reading = ""
+    for chunk in chunks_of(pairs):
+        reading = digest(reading, repr(chunk))
+    identity = {"input": fingerprint, "reading": reading, "signature": scorer.signature}
+    with open_ledger(folder, identity, pairs.count) as ledger:
+        if finished := ledger.finished_rows():
+            say(f"Resuming: {finished:,} of {pairs.count:,} rows are scored already.")
+        missing = (c for c in chunks_of(pairs) if not ledger.has(c.start, len(c.numbers)))
+        with progress_bar(
+            pairs.count - finished, "Scoring", " rows", scorer.settings.progress
+        ) as bar:
+            for start, values in runner(scorer.replace(progress=False), missing, pairs.table.noun):
+                ledger.write(start, values)
+                bar.update(len(values))
+        if pairs.table.fingerprint() != fingerprint or ledger.finished_rows() != pairs.count:
+            discard(folder)
+            raise ValueError(f"{pairs.table.name} changed while it was being scored. Run again.")
+        scored = ScoredFile(pairs, scorer, ledger)
+        scored.warn_of_troubles()
+        yield scored

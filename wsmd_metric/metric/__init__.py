@@ -1,0 +1,1 @@
+"""The `evaluate` metric. `wsmd.py` is the script that `evaluate.load` reads."""

@@ -1,0 +1,193 @@
+"""WSMD as an `evaluate` module."""
+
+import inspect
+import math
+import threading
+from typing import Any
+
+import datasets
+import evaluate
+
+from .. import inputs
+from ..analysis.report import report
+from ..scorer import WSMD
+from ..settings import PRESETS, merge_options
+from ..storage.scorer_folder import recipe_for
+
+_DESCRIPTION = """\
+WSMD (Word and sentence Structure Mover's Distance) compares two texts by their words and by the
+encoder's self-attention among those words, so it notices who did what to whom.
+"""
+_CITATION = """\
+@inproceedings{yamagiwa-etal-2023-improving,
+  title = {Improving word mover's distance by leveraging self-attention matrix},
+  author = {Yamagiwa and Yokoi and Shimodaira},
+  booktitle = {Findings of EMNLP},
+  year = {2023},
+  eprint = {2211.06229},
+}
+"""
+_INPUTS = """
+Args:
+    predictions: a list of texts.
+    references: for each prediction a text, or a list of texts of which the closest counts.
+    labels: optional; 0 or 1 for each row, or a graded similarity.
+    preset, and any option of `wsmd_metric.Settings`: at `load` or at `compute`.
+Returns:
+    wsmd: the mean distance; lower is closer.
+    distances, similarities: one for each row; similarities lie in [0, 1].
+    signature: all that decides the scores.
+    roc_auc and average_precision for binary labels; spearman and pearson for graded ones.
+"""
+_EVALUATE_ARGUMENTS = set(inspect.signature(evaluate.EvaluationModule.__init__).parameters)
+_NO_LABEL = math.nan
+
+
+class Wsmd(evaluate.Metric):
+    def __init__(self, config_name: str | None = None, **options: Any) -> None:
+        for_evaluate = {name: options.pop(name) for name in _EVALUATE_ARGUMENTS & options.keys()}
+        preset = options.pop("preset", None)
+        if preset and config_name and preset != config_name:
+            raise ValueError(f"Two presets were given: {config_name!r} and {preset!r}.")
+        self._preset, self._options = preset or config_name or "default", options
+        recipe_for(self._preset, options)  # the model waits: `compute` may name another
+        self._scorer: WSMD | None = None
+        self._last_scorer: WSMD | None = None
+        self._labelled: bool | None = None
+        self._lock = threading.RLock()
+        # evaluate makes a folder of this name, which a path must not steer.
+        super().__init__(self._preset if self._preset in PRESETS else "saved", **for_evaluate)
+
+    def __getstate__(self) -> dict[str, Any]:
+        bound = ("_lock", "compute", "add", "add_batch")
+        return {name: value for name, value in vars(self).items() if name not in bound}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.RLock())
+
+    def _info(self) -> evaluate.MetricInfo:
+        return evaluate.MetricInfo(
+            description=_DESCRIPTION,
+            citation=_CITATION,
+            inputs_description=_INPUTS,
+            features=datasets.Features(
+                {
+                    "predictions": datasets.Value("string"),
+                    "references": datasets.Sequence(datasets.Value("string")),
+                }
+            ),
+            reference_urls=["https://arxiv.org/abs/2211.06229"],
+            license="Apache-2.0",
+        )
+
+    @property
+    def scorer(self) -> WSMD:
+        """The scorer with the settings given at `load`."""
+        with self._lock:
+            if self._scorer is None:
+                self._scorer = WSMD(self._preset, **self._options)
+            return self._scorer
+
+    def fit(self, corpus: Any) -> "Wsmd":
+        """Fix corpus statistics for later calls, as `WSMD.fit` does."""
+        self.scorer.fit(corpus)
+        return self
+
+    def add(self, *, prediction: Any = None, reference: Any = None, **more: Any) -> None:
+        """Add one prediction with its reference or references, and optionally its `label`."""
+        # `evaluate.combine` calls this with the plural names.
+        label = more.pop("label", more.pop("labels", None))
+        self.add_batch(
+            predictions=[more.pop("predictions", prediction)],
+            references=[more.pop("references", reference)],
+            labels=None if label is None else [label],
+            **more,
+        )
+
+    def add_batch(
+        self, *, predictions: Any = None, references: Any = None, labels: Any = None, **more: Any
+    ) -> None:
+        """Add predictions with their references, and optionally their `labels`."""
+        if more:
+            raise ValueError(f"Unknown input {min(more)!r}: options go to load or compute.")
+        rows = _checked_rows(predictions, references, labels)
+        with self._lock:
+            if self._labelled not in (None, labels is not None):
+                raise ValueError("labels must be given for all rows or for none.")
+            self._labelled = labels is not None
+            self._store(rows)
+
+    def _store(self, rows: dict[str, list[Any]]) -> None:
+        """Labels are optional, so they are a column of the cache without being a feature."""
+        if self.writer is None:
+            columns = {**self.features, "labels": datasets.Value("float64")}
+            self.selected_feature_format = datasets.Features(columns)
+            self._init_writer()
+        self.writer.write_batch(rows)
+
+    def compute(
+        self, *, predictions: Any = None, references: Any = None, labels: Any = None, **options: Any
+    ) -> dict[str, Any] | None:
+        """Score the given rows together with any that were added."""
+        given = predictions is not None or references is not None
+        rows = _checked_rows(predictions, references, labels) if given else None
+        with self._lock:
+            if rows is None and self.writer is None and self.num_process == 1:
+                raise ValueError("There is nothing to score: give predictions and references.")
+            if rows and self._labelled not in (None, labels is not None):
+                raise ValueError("labels must be given for all rows or for none.")
+            if rows and labels is not None and self.writer is None and self.num_process == 1:
+                inputs.as_labels(rows["labels"])
+            scorer = self._scorer_for(options) if self.process_id == 0 else None
+            if rows is not None or self.writer is None:
+                self._store(rows or _checked_rows([], [], None))
+            gathered = super().compute()
+            labelled, self._labelled = self._labelled, None
+            if scorer is None:
+                return None
+            try:
+                return _score(scorer, gathered, None if given else labels)
+            except BaseException:
+                added = len(gathered["predictions"]) - (len(rows["predictions"]) if rows else 0)
+                if added and self.num_process == 1:  # a failed call loses no added rows
+                    self._store({name: column[:added] for name, column in gathered.items()})
+                    self._labelled = labelled
+                raise
+
+    def _compute(self, **columns: Any) -> dict[str, Any]:
+        """Only gathers. Scoring comes after `evaluate` has let go of its cache files."""
+        return {**columns, "labels": self.data["labels"][:]}
+
+    def _scorer_for(self, options: dict[str, Any]) -> WSMD:
+        preset = options.pop("preset", None) or self._preset
+        if preset == self._preset and not options:
+            return self.scorer
+        # The last scorer is kept, and with it its loaded model.
+        if preset == self._preset and self._scorer is not None:
+            self._last_scorer = self._scorer.replace(**options)
+        else:
+            self._last_scorer = WSMD(preset, **merge_options(self._options, options))
+        return self._last_scorer
+
+
+def _checked_rows(predictions: Any, references: Any, labels: Any) -> dict[str, list[Any]]:
+    rows: dict[str, list[Any]] = {
+        "predictions": inputs.as_texts(predictions, "predictions"),
+        "references": inputs.as_references(references),
+    }
+    if labels is not None:
+        rows["labels"] = inputs.as_numbers(labels)
+    inputs.require_same_length(**rows)
+    return {"labels": [_NO_LABEL] * len(rows["predictions"])} | rows
+
+
+def _score(scorer: WSMD, rows: dict[str, Any], labels: Any) -> dict[str, Any]:
+    """`labels` are those given to `compute` for rows that were added without any."""
+    if not all(math.isnan(label) for label in rows["labels"]):
+        if labels is not None:
+            raise ValueError("labels were given twice: with the rows, and to compute.")
+        labels = rows["labels"]
+    if labels is not None:
+        labels = inputs.as_labels(labels)
+        inputs.require_same_length(predictions=rows["predictions"], labels=labels)
+    return report(scorer.score(rows["predictions"], rows["references"]), labels, scorer.threshold)

@@ -1,0 +1,19 @@
+"""WSMD wherever sentence-transformers takes a similarity."""
+
+from ..extras import require
+
+require("sentence_transformers", "sentence-transformers")
+
+from .evaluators import (  # noqa: E402
+    WSMDBinaryClassificationEvaluator,
+    WSMDEmbeddingSimilarityEvaluator,
+    WSMDTripletEvaluator,
+)
+from .model import WSMDModel  # noqa: E402
+
+__all__ = [
+    "WSMDBinaryClassificationEvaluator",
+    "WSMDEmbeddingSimilarityEvaluator",
+    "WSMDModel",
+    "WSMDTripletEvaluator",
+]

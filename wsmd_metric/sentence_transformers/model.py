@@ -1,0 +1,222 @@
+"""`WSMDModel`: a sentence-transformers model whose similarity is WSMD."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from sentence_transformers import SentenceTransformer
+
+from .. import inputs
+from ..scorer import WSMD
+from ..scoring.encoded import EncodedText
+from ..storage.scorer_folder import INDEX
+from .guards import guarded, refuse_vectors
+
+_PAIRS_AT_ONCE = 1024
+# These shape vectors or progress bars. Evaluators pass them, and they cannot change a score.
+_HARMLESS = {"batch_size", "show_progress_bar", "convert_to_tensor", "normalize_embeddings"}
+
+
+class _NoModelCard:
+    """Evaluators report here, so that WSMD's figures stay out of the wrapped model's card."""
+
+    def set_evaluation_metrics(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+class WSMDModel:
+    """Shares the weights, device and prompts of a `SentenceTransformer`, and never changes it.
+
+    `model` is a name, a folder or a live model; `options` are those of `WSMD`.
+    """
+
+    similarity_fn_name = "wsmd"
+    num_labels = 1  # for the cross-encoder evaluators
+
+    def __init__(self, model: str | Path | SentenceTransformer, **options: Any) -> None:
+        preset = options.pop("preset", None)
+        if isinstance(model, str | Path):
+            if preset is None and (Path(model) / INDEX).is_file():
+                preset = Path(model)
+            model = SentenceTransformer(
+                str(model),
+                device=options.pop("device", None),
+                revision=options.pop("revision", None),
+                trust_remote_code=options.pop("trust_remote_code", False),
+            )
+        if getattr(model, "transformers_model", None) is None:
+            raise TypeError(
+                "model must be a name, a folder or a SentenceTransformer built on a transformers "
+                f"model, not {type(model).__name__}."
+            )
+        self.model: Any = model
+        self.model_card_data = _NoModelCard()
+        self.scorer = WSMD(
+            preset or "default",
+            model=self.model.transformers_model,
+            tokenizer=self.model.tokenizer,
+            **options,
+        )
+
+    @property
+    def device(self) -> torch.device:
+        return self.model.device
+
+    @property
+    def prompts(self) -> dict[str, str]:
+        return self.model.prompts
+
+    @property
+    def signature(self) -> str:
+        return self.scorer.signature
+
+    def fit(self, corpus: Any) -> "WSMDModel":
+        self.scorer.fit(corpus)
+        return self
+
+    def encode(
+        self,
+        sentences: Any,
+        prompt_name: str | None = None,
+        prompt: str | None = None,
+        **arguments: Any,
+    ) -> Any:
+        """An `EncodedCorpus`, or one item of it for one text. `similarity` takes either."""
+        if arguments.pop("convert_to_numpy", False):
+            refuse_vectors()
+        _refuse_unused(arguments)
+        one = isinstance(sentences, str)
+        texts = [sentences] if one else sentences
+        corpus = guarded(self.scorer.encode(texts, prompt=self._prompt(prompt_name, prompt)))
+        return corpus[0] if one else corpus
+
+    def encode_query(self, sentences: Any, prompt_name: str | None = None, **arguments: Any) -> Any:
+        return self.encode(sentences, prompt_name or self._first_prompt("query"), **arguments)
+
+    def encode_document(
+        self, sentences: Any, prompt_name: str | None = None, **arguments: Any
+    ) -> Any:
+        name = prompt_name or self._first_prompt("document", "passage", "corpus")
+        return self.encode(sentences, name, **arguments)
+
+    def similarity(self, first: Any, second: Any) -> torch.Tensor:
+        """All of `first` against all of `second`: texts or encoded texts, one or many."""
+        matrix = self.scorer.similarity_matrix(self._encoded(first), self._encoded(second))
+        return torch.from_numpy(matrix)
+
+    def similarity_pairwise(self, first: Any, second: Any) -> torch.Tensor:
+        paired = self.scorer.paired_similarities(self._encoded(first), self._encoded(second))
+        return torch.from_numpy(paired)
+
+    def predict(
+        self,
+        pairs: Any,
+        prompt_name: str | None = None,
+        prompt: str | None = None,
+        **arguments: Any,
+    ) -> Any:
+        """The similarity of each pair of texts, as `CrossEncoder.predict` gives it."""
+        as_tensor = arguments.get("convert_to_tensor", False)
+        arguments.pop("convert_to_numpy", None)
+        _refuse_unused(arguments)
+        pairs = inputs.as_list(pairs, "pairs")
+        one = bool(pairs) and isinstance(pairs[0], str)
+        pairs = [pairs] if one else pairs
+        for row, pair in enumerate(pairs):
+            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+                raise ValueError(f"pairs, row {row}, is not a pair of two texts.")
+        first, second = inputs.as_pairs([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+        prompt = self._prompt(prompt_name, prompt)
+        scores = self.prompted_similarities(first, second, prompt, prompt)
+        result = torch.from_numpy(scores) if as_tensor else scores
+        return result[0] if one else result
+
+    def prompted_similarities(
+        self,
+        first: list[str],
+        second: list[str],
+        first_prompt: str | None,
+        second_prompt: str | None,
+    ) -> np.ndarray:
+        """Row by row, with a prompt for each side."""
+        if not (first_prompt or second_prompt):
+            return self.scorer.similarities(first, second)
+        parts = [
+            self.scorer.paired_similarities(
+                self.scorer.encode(first[start : start + _PAIRS_AT_ONCE], prompt=first_prompt),
+                self.scorer.encode(second[start : start + _PAIRS_AT_ONCE], prompt=second_prompt),
+            )
+            for start in range(0, len(first), _PAIRS_AT_ONCE)
+        ]
+        return np.concatenate([np.empty(0), *parts])
+
+    def rank(
+        self,
+        query: str,
+        documents: Any,
+        top_k: int | None = None,
+        return_documents: bool = False,
+        **arguments: Any,
+    ) -> list[dict[str, Any]]:
+        """The closest documents first, as `CrossEncoder.rank` gives them.
+
+        `documents` may be encoded already; with `top_k`, most of them are then never solved.
+        """
+        _refuse_unused(arguments)
+        documents = self._encoded(documents, self.encode_document)
+        queries = self._encoded(query, self.encode_query)
+        count = max(len(documents), 1) if top_k is None else top_k
+        [hits] = self.scorer.search(queries, documents, top_k=count)
+        ranked: list[dict[str, Any]] = [{"corpus_id": h.row, "score": h.similarity} for h in hits]
+        for entry in ranked if return_documents else ():
+            document = documents[entry["corpus_id"]]
+            entry["text"] = getattr(document, "text", document)
+        return ranked
+
+    def save(self, path: str | Path) -> None:
+        """One folder that `WSMDModel`, `WSMD.load` and `SentenceTransformer` all open."""
+        self.model.save(str(path))
+        self.scorer.save(path, holds_model=(Path(path) / "config.json").is_file())
+
+    save_pretrained = save
+
+    @classmethod
+    def load(cls, path: str | Path, **options: Any) -> "WSMDModel":
+        if not (Path(path) / INDEX).is_file():
+            raise FileNotFoundError(f"{path} holds no saved WSMDModel: there is no {INDEX} in it.")
+        return cls(path, **options)
+
+    def role_prompts(self) -> tuple[str | None, str | None]:
+        """The prompts of `encode_query` and `encode_document`."""
+        names = self._first_prompt("query"), self._first_prompt("document", "passage", "corpus")
+        return self._prompt(names[0], None), self._prompt(names[1], None)
+
+    def _first_prompt(self, *names: str) -> str | None:
+        return next((name for name in names if self.prompts.get(name)), None)
+
+    def _prompt(self, name: str | None, prompt: str | None) -> str | None:
+        name = name or self.model.default_prompt_name
+        if prompt is not None or name is None:
+            return prompt
+        if name not in self.prompts:
+            raise ValueError(f"The model has no prompt {name!r}; it has {sorted(self.prompts)}.")
+        return self.prompts[name]
+
+    def _encoded(self, items: Any, encode: Any = None) -> Any:
+        """A sequence for the scorer. Texts stay texts where corpus statistics need them together."""
+        if isinstance(items, str | EncodedText):
+            items = [items]
+        elif not hasattr(items, "signature"):
+            items = inputs.as_list(items, "texts")
+        if self.scorer.needs_fit or not len(items) or isinstance(items[0], EncodedText):
+            return items
+        return (encode or self.encode)(items)
+
+
+def _refuse_unused(arguments: dict[str, Any]) -> None:
+    for name, value in arguments.items():
+        if name not in _HARMLESS and value is not None:
+            raise ValueError(
+                f"{name} has no meaning for WSMD, which compares words, not one vector."
+            )
