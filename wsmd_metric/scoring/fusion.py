@@ -89,8 +89,8 @@ class MatchedFusion:
     empty_distance = 1.0
 
     # A plan free to follow structure would hide a swap by pairing the swapped words crosswise.
-    _PLAN_WEIGHT = 0.1
-    _RATE = 10.0
+    _PLAN_WEIGHT = 0.05
+    _RATE = 8.0
 
     def __init__(self, settings: Settings, width: int) -> None:
         self.settings, self.weight = settings, settings.structure_weight

@@ -116,4 +116,4 @@ class Reader:
             encoding.vectors[[start < end for start, end in tokenized[row].spans]]
             for row, encoding in self.encoder.encode(rows, self.embedding_layer, ())
         ]
-        return standardisation(np.concatenate(vectors))
+        return standardisation(vectors)

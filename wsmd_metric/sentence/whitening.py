@@ -16,11 +16,15 @@ class Whitening(NamedTuple):
         return centred * self.scale if self.scale.ndim == 1 else centred @ self.scale
 
 
-def standardisation(vectors: np.ndarray) -> Whitening:
-    """Whiten each dimension alone, which a few hundred vectors are enough for."""
-    variance = vectors.var(axis=0)
+def standardisation(texts: list[np.ndarray]) -> Whitening:
+    """Whiten each dimension alone, which the vectors of a few texts are enough for."""
+    vectors = np.concatenate(texts)
+    mean, variance = vectors.mean(axis=0), vectors.var(axis=0)
+    # Part of the mean is only these texts' topics. James-Stein shrinkage takes that part out.
+    noise = np.var([text.mean(axis=0) for text in texts], axis=0, ddof=1).sum() / len(texts)
+    mean *= max(0.0, 1 - noise / max(mean @ mean, 1e-20))
     floor = variance.mean() / 10 or 1.0  # keeps dead dimensions from growing into noise
-    return Whitening(vectors.mean(axis=0), 1 / np.sqrt(variance + floor))
+    return Whitening(mean, 1 / np.sqrt(variance + floor))
 
 
 class Covariance:

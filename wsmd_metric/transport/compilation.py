@@ -12,7 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def inner_loop(function: Function) -> Function:
     """Compile a function that allocates nothing, and so needs no reference counts."""
-    return cast(Function, numba.njit(function, _nrt=False, error_model="numpy"))
+    return cast(Function, numba.njit(function, _nrt=False, forceinline=True, error_model="numpy"))
 
 
 def entry_point(function: Function) -> Function:
