@@ -105,7 +105,7 @@ class MatchedFusion:
         return 2 / (first.mass @ first.mass + second.mass @ second.mass)
 
     def terms(self, first: Sentence, second: Sentence, problem: Problem, solved: Solution) -> Terms:
-        word = np.minimum(self.word_costs(first, second, solved.word), 1)
+        word = _below_one(self.word_costs(first, second, solved.word))
         matched = self.compared(problem, solved.plans)
         structure = self._scale(first, second) * _disagreement(problem, matched)
         lost = -np.expm1(-self._RATE * self.weight * structure)
@@ -120,7 +120,7 @@ class MatchedFusion:
         return self._blend(cost, unit(first.centre) @ unit(second.centre))
 
     def lower_bound(self, word_bound: np.ndarray, centre_cosine: np.ndarray) -> np.ndarray:
-        return np.minimum(self._blend(word_bound, centre_cosine), 1)
+        return _below_one(self._blend(word_bound, centre_cosine))
 
     def _blend(self, cost: np.ndarray, centre_cosine: np.ndarray) -> np.ndarray:
         share = self.settings.sentence_weight
@@ -149,6 +149,11 @@ def _problem(
     return Problem(
         cost, structures[0], structures[1], first.mass, second.mass, word_weight, weights
     )
+
+
+def _below_one(cost: np.ndarray) -> np.ndarray:
+    """Unchanged up to 0.9, then rising toward 1. A plain cap would tie many unrelated pairs."""
+    return np.where(cost <= 0.9, cost, 1 - 0.1 * np.exp(9 - 10 * cost))
 
 
 def _disagreement(problem: Problem, couplings: np.ndarray) -> np.ndarray:

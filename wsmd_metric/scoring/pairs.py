@@ -25,6 +25,9 @@ class HeadScores(NamedTuple):
     def mean_distances(self) -> np.ndarray:
         return self.distances.mean(axis=1)
 
+    def take(self, rows: np.ndarray) -> "HeadScores":
+        return HeadScores(self.heads, *(terms[rows] for terms in self[1:]))
+
     def select(self, heads: Sequence[Head]) -> "HeadScores":
         columns = [self.heads.index(head) for head in heads]
         return HeadScores(tuple(heads), *(terms[:, columns] for terms in self[1:]))

@@ -177,9 +177,17 @@ def _read_vertex(work: _Workspace, basis: Basis, n: int, m: int) -> None:
         row, target, mass = edge(basis, basis.order[place], n)
         work.vertex[row, target] = mass
         for column in range(0, m, WIDTH):
-            for to, source in ((row, target), (n + row, m + target)):
-                entries = load(work.second, source, column)
-                store(half, to, column, multiply_add(spread(mass), entries, load(half, to, column)))
+            sent = multiply_add(
+                spread(mass), load(work.second, target, column), load(half, row, column)
+            )
+            store(half, row, column, sent)
+            incoming = load(work.second, m + target, column)
+            store(
+                half,
+                n + row,
+                column,
+                multiply_add(spread(mass), incoming, load(half, n + row, column)),
+            )
 
 
 @inner_loop

@@ -7,7 +7,6 @@ import numpy as np
 from .. import inputs
 from ..analysis.agreement import estimate_quality, measure_name, ranking_quality
 from ..scorer import WSMD
-from ..scoring.pairs import HeadScores
 from ..settings import Head
 from . import selection
 from .logistic import fit_calibration
@@ -57,7 +56,7 @@ def tune(
 
     scores = scorer.replace(heads=candidates).head_scores(first, second)
     choosing, held_out = _split(checked, seed)
-    seen, known = _rows_of(scores, choosing), checked[choosing]
+    seen, known = scores.take(choosing), checked[choosing]
     by_head = _as_grid(scorer, candidates, ranking_quality(-seen.distances.T, known))
     layers = sorted({layer for layer, _ in candidates})
     layer_distances = np.array(
@@ -73,7 +72,7 @@ def tune(
     else:
         heads = selection.best(select, candidates, by_head, by_layer, top)
 
-    unseen, truth = _rows_of(scores, held_out), checked[held_out]
+    unseen, truth = scores.take(held_out), checked[held_out]
     contenders = {
         "before": -unseen.select(scorer.heads).mean_distances,
         "chosen": -unseen.select(heads).mean_distances,
@@ -157,7 +156,3 @@ def _split(labels: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Every third pair in the order of the labels, so that both parts have the same mix."""
     order = np.lexsort((np.random.default_rng(seed).random(len(labels)), labels))
     return np.delete(order, slice(1, None, 3)), order[1::3]
-
-
-def _rows_of(scores: HeadScores, rows: np.ndarray) -> HeadScores:
-    return HeadScores(scores.heads, *(terms[rows] for terms in scores[1:]))

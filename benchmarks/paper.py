@@ -1,0 +1,111 @@
+"""The paper's comparison: WMD, WRD and SynWMD, each with and without structure, and SMD.
+
+python -m benchmarks.paper PAWS_FILE [--dev PAWS_FILE] [--figures FOLDER]
+
+With --dev, its 1,500 shortest pairs give the paper's development table and the two figures.
+Without it, the figures come from PAWS_FILE.
+"""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wsmd_metric import WSMD
+from wsmd_metric.analysis.agreement import estimate_quality, ranking_quality
+from wsmd_metric.encoder import Encoder, Encoding, open_encoder
+from wsmd_metric.settings import PRESETS, Head
+from wsmd_metric.tuning.figures import head_map, layer_curves
+
+from . import data
+from .data import Labelled
+from .measuring import print_table
+
+_FAMILIES = {"WMD": "paper-wmd", "WRD": "paper-wrd", "SynWMD": "paper-synwmd"}
+_EVERY_HEAD = [(layer, head) for layer in range(12) for head in range(12)]
+# AUC × 100 from the authors' code: without structure, layer 7, and head 8 of layer 0.
+DEVELOPMENT_TABLE: list[tuple[dict[str, Any], tuple[float, float, float]]] = [
+    ({"weights": "uniform", "cost": "euclidean"}, (58.4, 65.4, 75.6)),
+    ({"weights": "idf", "cost": "euclidean"}, (58.2, 64.5, 75.1)),
+    ({"weights": "idf", "cost": "cosine"}, (56.2, 60.6, 64.4)),
+    ({"weights": "norm", "cost": "cosine", "embedding_layer": 12}, (72.7, 73.2, 76.1)),
+]
+
+
+def remember_encodings(encoder: Encoder, heads: Sequence[Head]) -> None:
+    """The families read the same attention, so BERT runs once for all (2 GB for 8,000 pairs)."""
+    encode, kept = encoder.encode, {}
+
+    def encode_once(
+        rows: Sequence[Sequence[int]], layer: int, wanted: Sequence[Head], size: int | None = None
+    ) -> Iterator[tuple[int, Encoding]]:
+        if tuple(wanted) != tuple(heads):
+            return encode(rows, layer, wanted, size)
+        new = [row for row in rows if (layer, *row) not in kept]
+        kept.update({(layer, *new[at]): one for at, one in encode(new, layer, heads, size)})
+        return ((at, kept[(layer, *row)]) for at, row in enumerate(rows))
+
+    encoder.encode = encode_once  # type: ignore[method-assign, assignment]
+
+
+def development_figures(pairs: Labelled, options: dict[str, Any]) -> list[float]:
+    layer_7 = [(7, head) for head in range(12)]
+    scorer = WSMD("paper-wmd", heads=[(0, 8), *layer_7], **options).fit(pairs.first + pairs.second)
+    scores = scorer.head_scores(*pairs[:2])
+    distances = [scorer.replace(structure_weight=0).distances(*pairs[:2])]
+    distances += [scores.select(heads).mean_distances for heads in (layer_7, [(0, 8)])]
+    return [100 * float(ranking_quality(-one, pairs.labels)) for one in distances]
+
+
+def development_rows(pairs: Labelled) -> Iterator[list[str]]:
+    for options, published in DEVELOPMENT_TABLE:
+        both = zip(development_figures(pairs, options), published, strict=True)
+        yield [", ".join(map(str, options.values())), *(f"{a:.1f} ({b})" for a, b in both)]
+
+
+def comparison_rows(pairs: Labelled) -> Iterator[list[str]]:
+    def figure(scorer: WSMD) -> str:
+        return f"{estimate_quality(-scorer.distances(*pairs[:2]), pairs.labels).percent():.1f}"
+
+    smd, encoder = WSMD("paper-smd"), open_encoder(PRESETS["paper-smd"])
+    remember_encodings(encoder, smd.heads)
+    for name, preset in _FAMILIES.items():
+        scorer = WSMD(preset).fit(pairs.first + pairs.second)
+        yield [name, figure(scorer.replace(structure_weight=0)), figure(scorer)]
+    yield ["SMD", "", figure(smd)]
+
+
+def draw_figures(pairs: Labelled, folder: Path) -> None:
+    scorer = WSMD("paper-wmd", heads=_EVERY_HEAD, weights="uniform").fit(pairs.first + pairs.second)
+    distances = scorer.head_scores(*pairs[:2]).distances.T.reshape(12, 12, -1)
+    by_head = ranking_quality(-distances, pairs.labels)
+    plain = ranking_quality(-scorer.replace(structure_weight=0).distances(*pairs[:2]), pairs.labels)
+    curves = {
+        "WSMD, all heads of the layer": ranking_quality(-distances.mean(axis=1), pairs.labels),
+        "WSMD, best head": by_head.max(axis=1),
+        "WMD": np.full(12, plain),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    head_map(by_head, [], "ROC AUC").savefig(folder / "paper-heads.png", dpi=90)
+    layer_curves(curves, "ROC AUC").savefig(folder / "paper-layers.png", dpi=90)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--dev", type=Path)
+    parser.add_argument("--figures", type=Path, default=Path("build"))
+    arguments = parser.parse_args()
+    pairs = data.read(arguments.file)
+    development = data.shortest_pairs(data.read(arguments.dev or arguments.file), 1500)
+    if arguments.dev:
+        header = ["Mass, cost", "λ = 0", "Layer 7", "Layer 0, head 8"]
+        print_table(header, development_rows(development))
+    draw_figures(development, arguments.figures)
+    print_table(["AUC × 100", "Without structure", "With structure"], comparison_rows(pairs))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""The compiled solver against POT, one thread each: speed, and agreement on real problems."""
+
+import statistics
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import ot
+from threadpoolctl import threadpool_limits
+
+from wsmd_metric import WSMD, WSMDWarning
+from wsmd_metric.scoring.fusion import make_fusion
+from wsmd_metric.transport import Problem, solve
+
+from . import data
+from .measuring import alternate, print_table, ratio
+
+
+def problems_of(scorer: WSMD, first: Sequence[str], second: Sequence[str]) -> list[Problem]:
+    if scorer.needs_fit:
+        scorer.fit([*first, *second])
+    fusion = make_fusion(scorer.settings, scorer.model_shape.width)
+    pairs = zip(scorer.encode(first).sentences, scorer.encode(second).sentences, strict=True)
+    return [fusion.problem(one, other) for one, other in pairs if one.key != other.key]
+
+
+def pot_arguments(problems: Sequence[Problem]) -> list[tuple[Any, ...]]:
+    """One call for each head, scaled for alpha = 0.5. Making them is not timed."""
+    return [
+        (2 * p.word_weight * p.cost, np.sqrt(2 * weight) * a, np.sqrt(2 * weight) * b, *p[3:5])
+        for p in problems
+        for a, b, weight in zip(
+            p.first_structure, p.second_structure, p.structure_weights, strict=True
+        )
+    ]
+
+
+def solve_with_pot(arguments: Sequence[tuple[Any, ...]]) -> np.ndarray:
+    return np.array([ot.gromov.fused_gromov_wasserstein2(*one, alpha=0.5) for one in arguments])
+
+
+def solve_compiled(problems: Sequence[Problem]) -> np.ndarray:
+    return np.concatenate([solve(problem, solver="numba").values for problem in problems])
+
+
+def compare(name: str, problems: list[Problem], timed: int, rounds: int = 5) -> list[object]:
+    gaps = np.abs(solve_compiled(problems) - solve_with_pot(pot_arguments(problems)))
+    arguments = pot_arguments(problems[:timed])
+    work = {
+        "pot": lambda: solve_with_pot(arguments),
+        "ours": lambda: solve_compiled(problems[:timed]),
+    }
+    seconds = alternate(work, rounds)
+    each = [f"{1e6 * statistics.median(times) / len(arguments):,.0f}" for times in seconds.values()]
+    words = np.mean([problem.cost.shape for problem in problems])
+    agreeing = f"{(gaps <= 1e-7).sum():,} of {len(gaps):,}"
+    return [name, f"{words:.0f}", *each, ratio(*seconds.values()), agreeing, f"{gaps.max():.0e}"]
+
+
+def rows() -> Iterator[list[object]]:
+    paws = data.read(data.PAWS_DEV)
+    whole = {"drop_stop_words": False}
+    sets = {
+        "Default, PAWS-Wiki": (problems_of(WSMD(), *paws.take(slice(1260))[:2]), 200),
+        "`paper-wmd`, PAWS-Wiki": (problems_of(WSMD("paper-wmd"), *paws.take(slice(840))[:2]), 100),
+    }
+    sentences = problems_of(WSMD("paper-wmd", **whole), *paws.take(slice(250))[:2])
+    sentences = [p for p in sentences if all(20 <= size <= 30 for size in p.cost.shape)]
+    sets["Whole sentences of 20–30 tokens"] = sentences, 100
+    for tokens, count, heads in ((128, 4, 12), (512, 1, 2)):
+        some_heads = [(7, head) for head in range(heads)]
+        scorer = WSMD("paper-wmd", max_tokens=tokens, heads=some_heads, **whole)
+        texts = data.long_pairs(paws, tokens // 16, count)
+        sets[f"Texts of {tokens} tokens"] = problems_of(scorer, *texts), count
+    with threadpool_limits(1):
+        for name, (problems, timed) in sets.items():
+            yield compare(name, problems, timed, rounds=5 if timed > 1 else 3)
+
+
+def main() -> None:
+    warnings.simplefilter("ignore", WSMDWarning)  # the long texts are cut on purpose
+    header = ["Problems", "Words", "POT, µs", "Ours, µs", "Speed-up", "Within 1e-7", "Largest gap"]
+    print_table(header, rows())
+
+
+if __name__ == "__main__":
+    main()
