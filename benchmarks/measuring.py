@@ -30,7 +30,8 @@ def ratio(slower: Sequence[float], faster: Sequence[float]) -> str:
     """The median over the rounds, with the range."""
     ratios = [one / other for one, other in zip(slower, faster, strict=True)]
     digits = 0 if min(ratios) >= 20 else 1 if min(ratios) >= 4 else 2
-    return f"{statistics.median(ratios):.{digits}f}× ({min(ratios):.{digits}f}–{max(ratios):.{digits}f})"
+    middle, low, high = (f"{pick(ratios):.{digits}f}" for pick in (statistics.median, min, max))
+    return f"{middle}× ({low}–{high})"
 
 
 def in_new_process(arguments: Sequence[object], **environment: str) -> tuple[float, float, str]:

@@ -89,7 +89,7 @@ def _pool(scorer: WSMD, workers: int | None) -> dict[str, Any]:
 
 
 class _ScoreChunks:
-    """The stage of `wsmd score --ray`: a row is a whole chunk, so its scores equal a local run's."""
+    """The stage of `wsmd score --ray`: a row is a whole chunk, as a local run scores it."""
 
     def __init__(self, scorer: WSMD, signature: str, noun: str) -> None:
         self._scorer, self._signature, self._noun = scorer, signature, noun

@@ -173,7 +173,7 @@ class WSMD:
         return results
 
     def fit(self, corpus: Texts) -> "WSMD":
-        """Fix idf, word flow and whitening on a corpus, so that a score depends on its pair alone."""
+        """Fix idf, word flow and whitening on a corpus; a score then depends on its pair alone."""
         texts = inputs.iter_texts(corpus, "corpus")
         if not self.settings.needs_corpus:
             warn("fit has no effect: these settings use no corpus statistics.")

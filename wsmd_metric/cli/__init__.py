@@ -11,7 +11,7 @@ from . import analysis, scoring, showing
 from .messages import say
 
 app = typer.Typer(
-    help="Word and sentence Structure Mover's Distance: similarity that notices who did what to whom.",
+    help="WSMD: the text similarity that notices who did what to whom.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -63,7 +63,8 @@ def compare(
             print(f"  {noun} {rows[row].number}, reference: {printable(rows[row].references[0])}")
             for name in (difference.first, difference.second):
                 print(
-                    f"    {result.similarities[name][row]:.3f} {name}: {printable(systems[name][row])}"
+                    f"    {result.similarities[name][row]:.3f} {name}:",
+                    printable(systems[name][row]),
                 )
     print(f"\nSignature: {result.signature}")
 

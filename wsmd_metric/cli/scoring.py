@@ -14,13 +14,12 @@ import typer
 from .. import registration
 from ..atomic import replacing
 from ..files.options import ReadOptions
+from ..sample import PAWS_SAMPLE
 from .flags import AsJson, PairsFile, Preset, with_flags
 from .messages import in_words, say
 
 if TYPE_CHECKING:
     from ..files.pairs import Pairs
-
-PAWS_SAMPLE = Path(__file__).parents[1] / "sample" / "paws-wiki-sample.tsv"
 
 
 def register() -> None:
@@ -137,17 +136,16 @@ def paws(
         )
     with open_pairs(PAWS_SAMPLE if sample else file, reading) as pairs:
         say(*pairs.notes)
-        columns = zip(
-            ("sentence1", "sentence2", "label"), (*pairs.texts(), pairs.labels()), strict=True
-        )
+        (first, second), labels = pairs.texts(), pairs.labels()
 
     import datasets
     import evaluate
 
     from ..inputs import is_binary
 
-    data = datasets.Dataset.from_dict({name: column[:limit] for name, column in columns})
-    if not is_binary(data.with_format("numpy")["label"][:]):
+    columns = {"sentence1": first[:limit], "sentence2": second[:limit], "label": labels[:limit]}
+    data = datasets.Dataset.from_dict(columns)
+    if not is_binary(labels):
         raise ValueError("PAWS labels are 0 or 1. For graded labels, use wsmd score.")
     rows = {
         "predictions": data["sentence1"],

@@ -23,8 +23,10 @@ def explain_pair(
     couplings = fusion.compared(problem, plans)
     attention = [side.astype(np.float64) for side in problem[1:3]]
     changes = [
-        _scaled(_changes(*attention, couplings), terms.structure_part),
-        _scaled(_changes(*attention[::-1], couplings.swapaxes(1, 2)), terms.structure_part),
+        _scaled(_changes(attention[0], attention[1], couplings), terms.structure_part),
+        _scaled(
+            _changes(attention[1], attention[0], couplings.swapaxes(1, 2)), terms.structure_part
+        ),
     ]
     sides = [
         Side(text, one.words, one.mass, shares, _word_shares(changed), heads.mean(axis=0))

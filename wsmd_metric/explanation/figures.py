@@ -29,7 +29,8 @@ def draw(explanation: Explanation, panels: str) -> Figure:
     attention = (2 * (side + margin) + 0.7, side + margin + 0.6)
     if panels == "both":
         figure = Figure(figsize=(max(alignment[0], attention[0]), alignment[1] + attention[1]))
-        upper, lower = figure.subfigures(2, 1, height_ratios=[alignment[1], attention[1]])
+        parts: Any = figure.subfigures(2, 1, height_ratios=[alignment[1], attention[1]])
+        upper, lower = parts
     else:
         figure = upper = lower = Figure(figsize=alignment if panels == "alignment" else attention)
     if panels != "attention":

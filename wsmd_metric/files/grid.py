@@ -72,8 +72,8 @@ def find_layout(name: str, grid: Iterator[Row], options: ReadOptions) -> Layout:
             top = first
         elif first is not sample[0] and len(sample[0][1]) >= len(first[1]):
             raise ValueError(
-                f"{name} starts with a row that has one filled cell, a title or a pair with an empty "
-                f"text. Pass --skip-rows {first[0] - 1} for a title, or --skip-rows 0 for a pair."
+                f"{name} starts with a row that has one filled cell, a title or a pair with an "
+                f"empty text. Pass --skip-rows {first[0] - 1} for a title, or 0 for a pair."
             )
         else:
             widths = Counter(filled(cells) for cells in [first[1], *below])

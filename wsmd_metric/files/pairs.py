@@ -107,8 +107,8 @@ class Pairs:
             value = as_number(cells[column])
             if value is None:
                 raise ValueError(
-                    f"{self._place(number, column)} is {repr(cells[column])[:60]}, and a label must "
-                    "be a number, true or false, or yes or no."
+                    f"{self._place(number, column)} is {repr(cells[column])[:60]}, and a label "
+                    "must be a number, true or false, or yes or no."
                 )
             values.append(value)
         return inputs.as_labels(values)

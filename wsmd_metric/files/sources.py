@@ -86,13 +86,14 @@ def _on_disk(path: Path, stack: ExitStack) -> tuple[Path, str]:
         path = _copy(stack.enter_context(path.open("rb")), stack)
     if _first_bytes(path).startswith(b"\x1f\x8b"):
         try:
-            path = _copy(stack.enter_context(gzip.open(path)), stack)  # type: ignore[arg-type]
+            with gzip.open(path) as unpacked:
+                path = _copy(unpacked, stack)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"{name} is a damaged gzip file: {error}") from None
     return path, name
 
 
-def _copy(stream: IO[bytes], stack: ExitStack) -> Path:
+def _copy(stream: IO[bytes] | gzip.GzipFile, stack: ExitStack) -> Path:
     copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="wsmd-"))) / "input"
     with copy.open("wb") as file:
         shutil.copyfileobj(stream, file)

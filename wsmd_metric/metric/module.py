@@ -63,7 +63,7 @@ class Wsmd(evaluate.Metric):
         return {name: value for name, value in vars(self).items() if name not in bound}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.RLock())
+        self.__dict__.update(state, _lock=threading.RLock())
 
     def _info(self) -> evaluate.MetricInfo:
         return evaluate.MetricInfo(

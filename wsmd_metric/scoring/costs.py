@@ -16,9 +16,9 @@ def vector_cost(first: np.ndarray, second: np.ndarray, cost: str) -> np.ndarray:
 
 
 def cost_unit(settings: Settings) -> float:
-    """The matched fusion divides by this, so that unrelated words cost about 1."""
+    """Divides costs, so that unrelated words have a cosine or a matched cost of about 1."""
     if settings.fusion != "matched":
-        return 1.0
+        return 1.0 if settings.cost == "euclidean" else 1 / (1 + settings.whitening_offset**2)
     return {"cosine": 1.0, "euclidean": 2**0.5, "swd": 2.0}[settings.cost]
 
 
@@ -39,4 +39,4 @@ def word_cost(first: Sentence, second: Sentence, settings: Settings) -> tuple[np
         between = vector_cost(first.subtrees, second.subtrees, "cosine")
         syntax = first.in_subtrees @ between @ second.in_subtrees.T
         cost, mean = cost + syntax[:-1, :-1], mean + syntax[-1, -1]
-    return cost / cost_unit(settings), mean
+    return cost / cost_unit(settings), mean / cost_unit(settings)

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-import numpy as np
-
 from ..encoder import Encoder, Encoding, Tokens
 from ..sentence.frequency import Lexicon
 from ..sentence.parsers import GivenParses, SpacyParser
@@ -91,7 +89,7 @@ class Reader:
         whitening = statistics.whitening
         if self.settings.whitening == "model":
             whitening = self._model_whitening
-        # Encoding first and building after keeps torch's and NumPy's threads out of each other's way.
+        # All encoding comes first, so that torch's and NumPy's threads do not compete.
         encodings = {}
         for position, encoding in self.encode(splits, heads):
             encodings[position] = encoding

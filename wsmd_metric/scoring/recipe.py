@@ -12,7 +12,15 @@ from ..settings import Settings, choose_settings, merge_options
 from .calibration import Calibration
 
 # Options that enter after the corpus statistics, which therefore survive a change to them.
-_AFTER_STATISTICS = {"structure_weight", "layers", "heads", "attention", "sentence_weight", "cost"}
+_AFTER_STATISTICS = {
+    "structure_weight",
+    "layers",
+    "heads",
+    "attention",
+    "sentence_weight",
+    "cost",
+    "whitening_offset",
+}
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,8 @@ def build_sentence(
         vectors, attention = vectors[firsts], attention[:, firsts[:, None], firsts]
     if whitening:
         vectors = whitening(vectors)
+    if settings.whitening_offset:  # corpus whitening puts the direction of least variance first
+        vectors[:, 0] = settings.whitening_offset * vectors.shape[1] ** 0.5
     if whole and split.unknown:
         _spell_out(vectors, words, [row for row, word in enumerate(kept) if word in split.unknown])
 

@@ -204,7 +204,7 @@ class WSMDModel:
         return self.prompts[name]
 
     def _encoded(self, items: Any, encode: Any = None) -> Any:
-        """A sequence for the scorer. Texts stay texts where corpus statistics need them together."""
+        """A sequence for the scorer. Texts stay texts if corpus statistics need them together."""
         if isinstance(items, str | EncodedText):
             items = [items]
         elif not hasattr(items, "signature"):

@@ -54,6 +54,9 @@ class Settings:
     weights: str = _choice("Word masses", "frequency", "uniform", "idf", "norm", "swf")
     cost: str = _choice("Cost between two words", "cosine", "euclidean", "swd")
     whitening: str = _choice("What vectors are standardised on", "model", "corpus", "none")
+    whitening_offset: float = _option(
+        0.0, values.amount, "Shift that all corpus-whitened vectors share.", typed_as=float
+    )
     words: str = _choice("What stands for a word", "whole", "first-token")
     attention: str = _choice("Form of the attention matrices", "root", "raw")
     fusion: str = _choice("How words and structure combine", "matched", "sum", "structure-only")
@@ -104,6 +107,8 @@ class Settings:
             raise ValueError(
                 f"The stop words are English; pass drop_stop_words=False with lang={self.lang!r}."
             )
+        if self.whitening_offset and (self.whitening, self.fusion) != ("corpus", "sum"):
+            raise ValueError('whitening_offset needs whitening="corpus" and fusion="sum".')
         if self.sentence_weight and self.fusion != "matched":
             raise ValueError('sentence_weight has no effect unless fusion="matched".')
 

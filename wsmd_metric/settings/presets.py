@@ -15,6 +15,7 @@ _PAPER = Settings(
     embedding_layer=0,
     weights="idf",
     whitening="corpus",
+    whitening_offset=1.7,  # what rounding leaves in the authors' code: see docs/paper.md
     words="first-token",
     attention="raw",
     fusion="sum",
@@ -27,7 +28,12 @@ PRESETS: Mapping[str, Settings] = {
     "paper-wrd": replace(_PAPER, cost="cosine"),
     "paper-synwmd": replace(_PAPER, weights="swf", cost="cosine", drop_stop_words=False),
     "paper-smd": replace(
-        _PAPER, fusion="structure-only", structure_weight=1, weights="uniform", whitening="none"
+        _PAPER,
+        fusion="structure-only",
+        structure_weight=1,
+        weights="uniform",
+        whitening="none",
+        whitening_offset=0,
     ),
 }
 
@@ -62,6 +68,9 @@ def choose_settings(preset: str, options: Mapping[str, Any]) -> Settings:
     implied: dict[str, Any] = {}
     if given.get("fusion", "matched") != "matched":
         implied["sentence_weight"] = 0
+    published = {"fusion": "sum", "whitening": "corpus", "embedding_layer": 0}
+    if any(given.get(name, value) != value for name, value in published.items()):
+        implied["whitening_offset"] = 0
     if given.get("fusion") == "structure-only":
         implied["structure_weight"] = 1
     settings = replace(PRESETS[preset], **{**implied, **given})

@@ -29,6 +29,7 @@ def sign(
             parts[option.name] = getattr(settings, option.name)
     parts |= resolved
     parts["prompt"] = digest(settings.prompt) if settings.prompt else None
+    parts["whitening_offset"] = settings.whitening_offset or None
     parts["layers"] = None
     parts["heads"] = describe_heads(heads, heads_per_layer) if heads else None
     unused = []

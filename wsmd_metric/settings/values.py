@@ -39,6 +39,16 @@ def fraction(value: Any) -> float:
     return abs(float(value))
 
 
+def amount(value: Any) -> float:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, numbers.Real)
+        or not 0 <= float(value) <= 10
+    ):
+        raise ValueError("a number from 0 to 10")
+    return abs(float(value))
+
+
 def index(value: Any, lowest: int = 0) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < lowest:
         raise ValueError(f"a whole number from {lowest} up")

@@ -33,7 +33,7 @@ def write_corpus(corpus: EncodedCorpus, path: Path) -> None:
         ],
     }
     # The index is a tensor, because safetensors limits the size of its metadata.
-    tensors = {"index": np.frombuffer(json.dumps(index).encode(), np.uint8)}
+    tensors: dict[str, np.ndarray] = {"index": np.frombuffer(json.dumps(index).encode(), np.uint8)}
     for name in _ARRAYS:
         parts = [getattr(sentence, name).ravel() for sentence in corpus.sentences]
         tensors[name] = np.concatenate(parts) if parts else np.zeros(0)

@@ -11,8 +11,8 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors.numpy import load, save
 
 from ..atomic import replacing
-from ..scoring.engine import Engine
 from ..scoring.calibration import Calibration
+from ..scoring.engine import Engine
 from ..scoring.recipe import Recipe
 from ..sentence.corpus_masses import MassTable
 from ..sentence.statistics import Statistics
@@ -25,7 +25,7 @@ _FORMAT, _VERSION = "wsmd-scorer", 1
 
 
 def write_scorer(folder: Path, engine: Engine, holds_model: bool) -> None:
-    """Files are named for their content and the index comes last, so a failed save loses nothing."""
+    """Files are named for their content and the index comes last: a failed save loses nothing."""
     folder.mkdir(parents=True, exist_ok=True)
     replaced = _files_of(folder)
     recipe = engine.recipe

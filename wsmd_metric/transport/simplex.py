@@ -18,6 +18,8 @@ _FINE_BITS = 14  # below a unit, for the perturbation
 MAX_ROWS = (1 << (_FINE_BITS - 1)) - 1
 _CELLS_PER_SEARCH = 128
 
+Index = int | np.intp
+
 
 class Basis(NamedTuple):
     parent: np.ndarray
@@ -112,7 +114,7 @@ def _column_of(
 
 
 @inner_loop
-def edge(basis: Basis, node: int, n: int) -> tuple[int, int, float]:
+def edge(basis: Basis, node: int, n: int) -> tuple[Index, Index, float]:
     """Row, column and mass of the edge above `node`, less the perturbation."""
     parent = np.intp(basis.parent[node])
     units = (basis.flow[node] + (1 << (_FINE_BITS - 1))) >> _FINE_BITS
@@ -120,7 +122,7 @@ def edge(basis: Basis, node: int, n: int) -> tuple[int, int, float]:
 
 
 @inner_loop
-def _update_potentials(basis: Basis, cost: np.ndarray, n: int, start: int) -> None:
+def _update_potentials(basis: Basis, cost: np.ndarray, n: int, start: Index) -> None:
     for place in range(start, len(basis.order)):
         node = basis.order[place]
         parent = basis.parent[node]
@@ -157,7 +159,7 @@ def optimise(basis: Basis, cost: np.ndarray, n: int, m: int, tolerance: float) -
 
 
 @inner_loop
-def _pivot(basis: Basis, row: np.uint32, column: np.uint32, n: int) -> int:
+def _pivot(basis: Basis, row: np.uint32, column: np.uint32, n: int) -> Index:
     """Bring an edge into the tree. Returns where in `order` the re-hung subtree starts."""
     parent, flow, depth = basis.parent, basis.flow, basis.depth
     # Round the cycle, rows lose flow on the row's side and columns on the column's side.
@@ -191,7 +193,7 @@ def _pivot(basis: Basis, row: np.uint32, column: np.uint32, n: int) -> int:
 
 
 @inner_loop
-def _move_subtree_to_end(basis: Basis, count: int) -> int:
+def _move_subtree_to_end(basis: Basis, count: int) -> Index:
     """`moved` is 3 on the turned path, which is already queued, and becomes 1 below it."""
     order, moved, queue = basis.order, basis.moved, basis.queue
     staying, queued = np.uint64(1), np.uint64(count)

@@ -1,6 +1,6 @@
 """Choosing layers and heads, and calibrating, from a scorer's per-head results."""
 
+from .procedure import calibrate, tune
 from .result import Tuning
-from .tune import calibrate, tune
 
 __all__ = ["Tuning", "calibrate", "tune"]

@@ -15,9 +15,10 @@ def head_map(by_head: np.ndarray, chosen: Iterable[Head], measure: str) -> Figur
     figure = Figure(figsize=(2 + 0.42 * max(heads, 8), 1.4 + 0.36 * max(layers, 4)))
     axes = figure.subplots()
     image = axes.imshow(100 * by_head, origin="lower", cmap="Blues", aspect="auto")
+    dark_from = 100 * (0.4 * np.nanmin(by_head) + 0.6 * np.nanmax(by_head))
     for (layer, head), value in np.ndenumerate(100 * by_head):
         if not np.isnan(value):
-            colour = "white" if image.norm(value) > 0.6 else "black"
+            colour = "white" if value > dark_from else "black"
             axes.text(head, layer, f"{value:.0f}", ha="center", va="center", size=8, color=colour)
     outlined = [
         Rectangle((h - 0.5, at - 0.5), 1, 1, fill=False, ec="#e66100", lw=2) for at, h in chosen

@@ -1,0 +1,75 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+TORCH := $(shell grep '^torch==' requirements-dev.txt)
+EXTRAS := sentence-transformers,syntax,demo,ray
+
+.PHONY: demo test lint notebooks wheel space test-oldest check-install check-space
+
+demo: .venv/.base
+	$(BIN)/wsmd paws --sample
+
+test: .venv/.dev .venv/.parser .venv/.browser
+	$(BIN)/python -m pytest
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/.dev
+	PATH="$(BIN):$$PATH" $(BIN)/jupyter-execute --inplace notebooks/*.ipynb
+
+wheel: .venv/.base
+	rm -rf build/lib dist
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+
+# The Hub installs a Space's requirements before it copies the Space's files, so for an upload
+# SPACE=user/wsmd names the wheel by its address there.
+space: wheel
+	rm -rf build/space
+	mkdir -p build/space
+	cp hub_card/*.py hub_card/*.txt hub_card/README.md dist/*.whl build/space
+ifdef SPACE
+	sed 's|^\./\(.*\)\[demo\]|wsmd-metric[demo] @ https://huggingface.co/spaces/$(SPACE)/resolve/main/\1|' \
+		hub_card/requirements.txt > build/space/requirements.txt
+endif
+
+test-oldest:
+	$(PYTHON) -m venv .venv-oldest
+	.venv-oldest/bin/pip install --quiet $(TORCH) pytest hypothesis accelerate -e . \
+		$$(grep -oE '(sentence-)?transformers>=[0-9.]+' setup.cfg | tr '>' '=')
+	.venv-oldest/bin/python -m pytest tests/test_sentence_transformers.py tests/test_search.py \
+		tests/test_encoder.py
+
+check-install: wheel
+	PYTHON=$(PYTHON) bash .ci/check-install "$(TORCH)" $(CURDIR)/dist/*.whl
+	PYTHON=$(PYTHON) bash .ci/check-install "$(TORCH)" "git+file://$(CURDIR)"
+
+check-space: space
+	PYTHON=$(PYTHON) bash .ci/check-space build/space
+
+.venv/.base: setup.cfg requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -c requirements-dev.txt -e .
+	touch $@
+
+.venv/.dev: .venv/.base
+	$(BIN)/pip install --quiet -r requirements-dev.txt -e ".[$(EXTRAS)]"
+	touch $@
+
+# spaCy's English parser is not on PyPI. conda-forge has it, and so has spaCy's own downloader.
+.venv/.parser: .venv/.dev
+	if $(BIN)/pip show --quiet en_core_web_sm 2>/dev/null; then :; \
+	elif command -v micromamba >/dev/null; then \
+		micromamba create -q -y -p $(CURDIR)/.venv/parser -c conda-forge --no-deps spacy-model-en_core_web_sm && \
+		cp -R $$(find .venv/parser -name 'en_core_web_sm*' -prune) \
+			"$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')"; \
+	else $(BIN)/python -m spacy download en_core_web_sm; fi
+	touch $@
+
+.venv/.browser: .venv/.dev
+	if command -v chromium >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium; \
+	else $(BIN)/playwright install chromium; fi
+	touch $@

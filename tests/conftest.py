@@ -1,0 +1,83 @@
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# Before evaluate is imported, so that tests leave the user's registration alone.
+_modules = tempfile.TemporaryDirectory(prefix="wsmd-modules-")
+os.environ["HF_MODULES_CACHE"] = _modules.name
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    folder = Path(os.environ.get("WSMD_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"the data folder {folder} is missing; set WSMD_DATA")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def paws():
+    from wsmd_metric.files.pairs import open_pairs
+    from wsmd_metric.sample import PAWS_SAMPLE
+
+    with open_pairs(PAWS_SAMPLE) as pairs:
+        return *pairs.texts(), pairs.labels().astype(int).tolist()
+
+
+@pytest.fixture(scope="session")
+def default():
+    from wsmd_metric import WSMD
+
+    return WSMD()
+
+
+@pytest.fixture(scope="session")
+def small():
+    from support import SMALL
+
+    from wsmd_metric import WSMD
+
+    return WSMD(model=SMALL)
+
+
+@pytest.fixture(scope="session")
+def fitted(paws, small):
+    """Each preset on the small model, with any corpus statistics fixed."""
+    from functools import cache
+
+    from support import SMALL
+
+    from wsmd_metric import WSMD
+
+    @cache
+    def make(preset, **options):
+        scorer = WSMD(preset, model=SMALL, **options)
+        return scorer.fit(paws[0] + paws[1]) if scorer.needs_fit else scorer
+
+    return make
+
+
+@pytest.fixture
+def wsmd(capfd, monkeypatch, small):
+    """Runs the command in this process, and gives its exit code and output."""
+    import warnings
+    from types import SimpleNamespace
+
+    from wsmd_metric.cli import main
+
+    def run(*arguments):
+        capfd.readouterr()
+        monkeypatch.setattr(sys, "argv", ["wsmd", *map(str, arguments)])
+        with warnings.catch_warnings(), pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capfd.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=out, err=err)
+
+    return run

@@ -1,0 +1,67 @@
+import json
+
+import numpy as np
+import pytest
+from support import PRESETS, SMALL
+
+A, B = "The dog chased the postman in Leeds.", "The postman chased the dog in Leeds."
+
+
+@pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [
+        *((one, {}) for one in PRESETS),
+        ("paper-synwmd", {"cost": "swd"}),
+        ("default", {"structure_weight": 0}),
+    ],
+)
+def test_the_parts_add_up_to_the_distance(fitted, paws, preset, options):
+    scorer = fitted(preset, **options)
+    pairs = [
+        *zip(paws[0][:4], paws[1][:4], strict=True),
+        (A, B),
+        (B, A),
+        (A, A),
+        ("Yes", "Rates fell."),
+    ]
+    for first, second in pairs:
+        found, scores = scorer.explain(first, second), scorer.score([first], [second])
+        assert found.word_part + found.structure_part == pytest.approx(
+            scores.distances[0], abs=1e-6
+        )
+        assert found.similarity == pytest.approx(scores.similarities[0], abs=1e-6)
+        for side, axis in ((found.first, 1), (found.second, 0)):
+            assert side.word_shares.sum() == pytest.approx(found.word_part, abs=1e-6)
+            assert side.structure_shares.sum() == pytest.approx(found.structure_part, abs=1e-6)
+            np.testing.assert_allclose(found.plan.sum(axis=axis), side.masses, atol=1e-9)
+    empty = scorer.explain(A, "")
+    assert empty.first.word_shares.sum() == pytest.approx(scorer.distances([A], [""])[0])
+    assert empty.similarity == 0 and "empty" in empty.to_html() and "similarity 0.000" in str(empty)
+
+
+def test_it_points_at_the_swap(default):
+    found = default.explain(A, B)
+    assert found.structure_part > 5 * found.word_part
+    assert set(found.relations[0].first_words) <= {"dog", "chased", "postman"}
+    assert found.relations[0].first_words == found.relations[0].second_words
+    assert json.loads(found.to_json())["first"]["words"] == found.first.words
+
+
+def test_text_stays_text(small, tmp_path):
+    found = small.explain("<script>alert(1)</script> costs $x$", "<b>costs</b> \x1b[31m $\\frac$")
+    page = found._repr_html_()
+    assert "<script" not in page and "&lt;" in page and page.count("data:image/png") == 2
+    assert "\x1b" not in str(found)
+    dollars = found.first._replace(words=["$\\nosuchcommand$", *found.first.words[1:]])
+    type(found)(**vars(found) | {"first": dollars}).save(tmp_path / "figure.svg")
+    assert "$\\nosuchcommand$" in (tmp_path / "figure.svg").read_text()
+
+
+def test_the_command(wsmd, small, tmp_path):
+    run = wsmd("explain", A, B, "--model", SMALL, "-o", tmp_path / "figure.png")
+    assert run.out == f"{small.explain(A, B)}\n"
+    assert (tmp_path / "figure.png").read_bytes()[:4] == b"\x89PNG"
+    assert (
+        ".png, .svg" in wsmd("explain", A, B, "--model", SMALL, "-o", tmp_path / "figure.bmp").err
+    )

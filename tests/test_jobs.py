@@ -1,0 +1,128 @@
+import errno
+import json
+import os
+import signal
+import subprocess
+import time
+from unittest import mock
+
+import numpy as np
+from support import COMMAND, SMALL, read_csv, write_csv
+
+from wsmd_metric.jobs import chunks, job
+
+QUICK = ["--model", SMALL, "--embedding-layer", "1", "--layers", "0"]
+
+
+def many_pairs(path, count):
+    rows = (
+        [f"The dog chased {row} cats.", f"Some {row % 7} cats chased a dog."]
+        for row in range(count)
+    )
+    return write_csv(path, [["prediction", "reference"], *rows])
+
+
+def finished_rows(output):
+    ledger = output.with_name(output.name + ".partial") / "scores.bin"
+    return int((~np.isnan(np.fromfile(ledger, "<f8"))).sum()) // 4 if ledger.exists() else 0
+
+
+def interrupt(wsmd, *arguments):
+    """Stop a run after its first chunk."""
+    calls = iter([chunks.score_chunk, mock.Mock(side_effect=KeyboardInterrupt)])
+    with mock.patch.object(chunks, "score_chunk", lambda *given: next(calls)(*given)):
+        assert wsmd(*arguments).code != 0
+
+
+def test_killed_and_resumed_writes_what_an_unbroken_run_does(wsmd, tmp_path):
+    pairs, output = many_pairs(tmp_path / "pairs.csv", 6000), tmp_path / "scores.csv"
+    options = [*QUICK, "--weights", "idf"]
+    output.write_text("an earlier result")
+    with subprocess.Popen([*COMMAND, "score", pairs, "-o", output, *options]) as run:
+        while not finished_rows(output) and run.poll() is None:
+            time.sleep(0.01)
+        run.kill()
+    assert 0 < finished_rows(output) < 6000 and output.read_text() == "an earlier result"
+    assert "Resuming" in wsmd("score", pairs, "-o", output, *options).err
+    wsmd("score", pairs, "-o", tmp_path / "unbroken.csv", *options)
+    assert output.read_bytes() == (tmp_path / "unbroken.csv").read_bytes()
+    assert not list(tmp_path.glob("*.partial"))
+
+
+def test_refuses_to_resume_another_job(wsmd, tmp_path):
+    pairs, output = many_pairs(tmp_path / "pairs.csv", 600), tmp_path / "scores.csv"
+    command = ["score", pairs, "-o", output, *QUICK]
+    interrupt(wsmd, *command)
+    assert "the signature changed" in wsmd(*command, "--structure-weight", 0.1).err
+    swapped = ["--prediction-column", "reference", "--reference-column", "prediction"]
+    assert "the way the input is read changed" in wsmd(*command, *swapped).err
+    pairs.write_bytes(pairs.read_bytes().replace(b"dog", b"fox", 1))
+    assert "the input changed" in wsmd(*command).err
+    assert finished_rows(output) == 512 and not output.exists()
+    assert wsmd(*command, "--restart").code == 0 and len(read_csv(output)) == 600
+
+
+def test_a_full_disk_loses_nothing(wsmd, tmp_path):
+    pairs, output = many_pairs(tmp_path / "pairs.csv", 20), tmp_path / "scores.csv"
+    output.write_text("an earlier result")
+
+    def fill_the_disk(file, *_):
+        file.write(b"half a row")
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with mock.patch.object(job, "write_rows", fill_the_disk):
+        assert "the disk is full" in wsmd("score", pairs, "-o", output, *QUICK).err
+    assert output.read_text() == "an earlier result" and finished_rows(output) == 20
+    assert "20 of 20 rows are scored" in wsmd("score", pairs, "-o", output, *QUICK).err
+
+
+def test_an_unwritable_path_fails_before_the_model_loads(wsmd, tmp_path):
+    pairs = many_pairs(tmp_path / "pairs.csv", 3)
+    (tmp_path / "folder.csv").mkdir()
+    for output in (tmp_path / "absent" / "a.csv", pairs / "a.csv", tmp_path / "folder.csv"):
+        assert (
+            f"Cannot write {output}" in wsmd("score", pairs, "-o", output, "--model", tmp_path).err
+        )
+
+
+def test_two_runs_cannot_share_an_output(wsmd, tmp_path):
+    pairs, output = many_pairs(tmp_path / "pairs.csv", 3), tmp_path / "scores.csv"
+    with job.work_folder(output, restart=False):
+        assert "Another run is writing" in wsmd("score", pairs, "-o", output, *QUICK).err
+
+
+def test_score_on_a_local_ray(wsmd, tmp_path):
+    pairs = many_pairs(tmp_path / "pairs.csv", 1100)
+    command = ["score", pairs, "--json", *QUICK, "--weights", "idf"]
+    run = subprocess.run(
+        [*COMMAND, *command, "--ray", "--workers", "2"], capture_output=True, text=True
+    )
+    assert run.returncode == 0, run.stderr[-3000:]
+    spread, alone = json.loads(run.stdout), json.loads(wsmd(*command).out)
+    assert spread["signature"] == alone["signature"]
+    np.testing.assert_allclose(spread["distances"], alone["distances"], atol=1e-4)
+
+
+def test_each_row_once_when_a_ray_worker_is_killed(fitted, paws, tmp_path):
+    import ray
+
+    from wsmd_metric import ray as wsmd_ray
+
+    scorer, marker = fitted("paper-wrd"), tmp_path / "killed"
+
+    class DiesOnce(wsmd_ray.ScoreBatch):
+        def __call__(self, batch):
+            if 150 in batch["id"] and not marker.exists():
+                marker.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            return super().__call__(batch)
+
+    rows = [{"id": at, "predictions": paws[0][at], "references": paws[1][at]} for at in range(200)]
+    with wsmd_ray.ray_runner("local", 2), mock.patch.object(wsmd_ray, "ScoreBatch", DiesOnce):
+        dataset = ray.data.from_items(rows, override_num_blocks=10)
+        scored = wsmd_ray.score_dataset(dataset, scorer, workers=2, batch_size=20).take_all()
+    scored.sort(key=lambda row: row["id"])
+    assert marker.exists() and [row["id"] for row in scored] == list(range(200))
+    np.testing.assert_allclose(
+        [row["wsmd_distance"] for row in scored], scorer.distances(*paws[:2]), atol=1e-4
+    )

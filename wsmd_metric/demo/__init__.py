@@ -1,0 +1,9 @@
+"""The demo page, for `wsmd demo` and the Hub Space."""
+
+from ..extras import require
+
+require("gradio", "demo")
+
+from .page import build_page, launch  # noqa: E402
+
+__all__ = ["build_page", "launch"]
