@@ -106,7 +106,7 @@ def test_a_language_without_resources_works_and_says_so(german):
 def test_one_signature_one_score(default):
     """If these move, raise METHOD_VERSION."""
     assert default.signature == (
-        "wsmd:1|model:sentence-transformers/all-MiniLM-L12-v2@c41e4fcc942d|lang:en|"
+        "wsmd:1|model:sentence-transformers/all-MiniLM-L12-v2@4f4643ab9cf2|lang:en|"
         "structure_weight:0.5|embedding_layer:12|heads:3.6,4.0,4.8,5.0,5.4,5.5,6.2,6.8|"
         "weights:frequency|cost:cosine|whitening:model|words:whole|attention:root|fusion:matched|"
         "sentence_weight:0.5|drop_stop_words:False|max_tokens:512|dtype:float32"

@@ -75,11 +75,8 @@ def test_real_models(name, limit):
     assert not set(inner) & set(encoder.tokenizer.all_special_ids) - {
         encoder.tokenizer.unk_token_id
     }
-    assert scorer.encode(["Don't re-enter Zürich, 3.5"])[0].sentence.words[-6:-3] == [
-        "enter",
-        "Zürich",
-        ",",
-    ]
+    [encoded] = scorer.encode(["They re-entered Zürich, unhurriedly."])
+    assert " ".join(encoded.sentence.words) == "They re - entered Zürich , unhurriedly ."
 
 
 @pytest.mark.parametrize("kind", ["albert", "deberta-v2", "modernbert", "electra"])

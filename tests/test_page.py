@@ -95,7 +95,7 @@ def test_upload_and_download(visit, default, tmp_path):
         "501 rows"
     )
     expect(submit("large.csv", [header] + [[A, B]] * 30_000).locator("body")).to_contain_text(
-        "exceeds"
+        "exceed the maximum"
     )
 
 

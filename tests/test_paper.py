@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+import spacy
 from support import BERT, SMALL
 
 from wsmd_metric import WSMD
@@ -93,7 +94,11 @@ def test_head_terms_add_up_to_the_distance(fitted, paws):
 
 
 def test_spacy_gives_the_tree_that_a_user_would():
-    parses = {"Dogs chase cats .": [2, 0, 2, 2], "The cats chase big dogs .": [2, 3, 0, 5, 3, 3]}
+    pipeline = spacy.load("en_core_web_sm")
+    parses = {
+        text: [0 if word.dep_ == "ROOT" else word.head.i + 1 for word in pipeline(text)]
+        for text in ("The farmer sold a horse .", "An old sailor bought the boat in May .")
+    }
     flat = {text: [0] + [1] * (len(heads) - 1) for text, heads in parses.items()}
     first, second = ([text] for text in parses)
 

@@ -1,5 +1,6 @@
 """The `wsmd` command. Results go to standard output, and messages to standard error."""
 
+import io
 import os
 import sys
 import warnings
@@ -33,6 +34,8 @@ def _show_warning(message: Any, *_: Any, **__: Any) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a narrow locale must not lose a result
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = _show_warning
     try:
         app(prog_name="wsmd", args=scoring.with_ray_address(sys.argv[1:]))

@@ -1,5 +1,6 @@
 """`wsmd explain` and `wsmd demo`."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,7 +26,7 @@ def explain(
     from ..scorer import WSMD
 
     explanation = WSMD(preset, **options).explain(first, second)
-    print(explanation.to_json() if as_json else explanation)
+    print(json.dumps(explanation.to_dict()) if as_json else explanation)
     if output:
         explanation.save(output)
 

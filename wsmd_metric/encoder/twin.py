@@ -5,11 +5,11 @@ that a user lent stays exactly as it is, even while other threads use it.
 """
 
 import copy
-import hashlib
 import platform
 from typing import Any
 
 import torch
+import xxhash
 
 
 class _OneDnnLinear(torch.nn.Linear):
@@ -58,9 +58,8 @@ def _onednn_runs(precision: torch.dtype) -> bool:
 
 def weights_digest(model: Any) -> str:
     """Changes with any weight, is the same on every machine, and is quick enough to repeat."""
-    hashed = hashlib.sha256()
+    hashed = xxhash.xxh3_128()
     for name, weight in text_encoder_of(model).named_parameters():
         if "pooler" not in name:  # unused, and random when the checkpoint has none
-            bits = weight.detach().float().contiguous().view(torch.int32)
-            hashed.update(bits.sum(dim=-1, dtype=torch.int32).cpu().numpy().tobytes())
+            hashed.update(weight.detach().float().cpu().contiguous().numpy())
     return hashed.hexdigest()

@@ -8,7 +8,7 @@ from .result import Explanation, Side
 from .terminal import RELATION_HEADER, relation_rows, summary
 
 _SHADE = "230, 97, 0"
-_CELL = "padding: 2px 10px; text-align: left; border: 0; overflow-wrap: anywhere"
+_CELL = "padding: 2px 8px; text-align: left; border: 0; word-break: keep-all; white-space: nowrap"
 
 
 def escape(text: str) -> str:
@@ -28,7 +28,7 @@ def as_html(explanation: Explanation, with_figures: bool) -> str:
         rows = _row("th", RELATION_HEADER) + "".join(
             _row("td", r) for r in relation_rows(explanation)
         )
-        parts += [f"<p><b>Relations that changed most</b></p><table>{rows}</table>"]
+        parts += ["<p><b>Relations that changed most</b></p>", _scrolling(f"<table>{rows}</table>")]
     return f'<div class="wsmd-explanation tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
@@ -56,7 +56,9 @@ def _picture(explanation: Explanation, panel: str) -> str:
     # A wide figure scrolls on a small screen, rather than shrink past reading.
     widths = f"width: 100%; max-width: {figure.get_figwidth() * 100:.0f}px; "
     widths += f"min-width: {figure.get_figwidth() * 58:.0f}px"
-    return (
-        f'<div style="overflow-x: auto"><img alt="{panel} figure" style="{widths}" '
-        f'src="data:image/png;base64,{content}"></div>'
-    )
+    source = f"data:image/png;base64,{content}"
+    return _scrolling(f'<img alt="{panel} figure" style="{widths}" src="{source}">')
+
+
+def _scrolling(content: str) -> str:
+    return f'<div style="overflow-x: auto; margin-bottom: 10px">{content}</div>'

@@ -85,13 +85,11 @@ def _literal_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
 
 def _choose_quoting(file: TextFile, delimiter: str, readings: dict[str, Table]) -> str:
     """Both readings give a whole table."""
-    merged = None
+    spanning = (at for at, cells in readings["csv"].rows() if re.search("[\r\n]", "".join(cells)))
+    merged = next(spanning, None)
     has_bare_quote = has_needed_quotes = False
     all_enclosed = True
-    quoted = readings["csv"].rows()
-    for number, cells in readings["none"].rows():
-        if merged is None and next(quoted, (None,))[0] != number:
-            merged = number
+    for _, cells in readings["none"].rows():
         enclosed = [_ENCLOSED.fullmatch(cell) for cell in cells if '"' in cell]
         has_bare_quote |= not all(enclosed)
         has_needed_quotes |= any(found and re.search('[",;]', found[1]) for found in enclosed)
@@ -101,7 +99,7 @@ def _choose_quoting(file: TextFile, delimiter: str, readings: dict[str, Table]) 
         return "csv" if is_csv else "none"
     if merged is not None:
         raise ValueError(
-            f"{file.name}, line {merged}: this is a row of its own, or part of a quoted cell that "
+            f"{file.name}, line {merged + 1}: this is a row of its own, or part of a quoted cell that "
             "starts above it. Pass --quoting none for the first, or --quoting csv for the second."
         )
     return "csv"

@@ -26,7 +26,7 @@ def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
         sheet = _choose_sheet(path, name, options.sheet)
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
         raise ValueError(f"{name} is damaged, or is not an Excel workbook: {error}") from None
-    layout = find_layout(name, _rows(path, sheet, 0), options)
+    layout = find_layout(name, _rows(path, sheet, _widest(path, sheet)), options)
     grid = partial(_rows, path, sheet, layout.width)
     table = table_from_grid(name, grid, layout, fingerprint_of(path), "row")
     table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
@@ -56,6 +56,12 @@ def _choose_sheet(path: Path, name: str, wanted: str | None) -> str:
     if wanted is not None and wanted not in titles:
         raise ValueError(f"--sheet {wanted!r} is not in {name}, which has: {', '.join(titles)}.")
     return wanted or (tables or titles)[0]
+
+
+def _widest(path: Path, sheet: str) -> int:
+    return max(
+        (filled(cells) for _, cells in islice(_rows(path, sheet, 0), SAMPLE_ROWS)), default=0
+    )
 
 
 def _rows(path: Path, sheet: str, width: int) -> Iterator[Row]:

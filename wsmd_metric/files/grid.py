@@ -76,10 +76,11 @@ def find_layout(name: str, grid: Iterator[Row], options: ReadOptions) -> Layout:
                 f"empty text. Pass --skip-rows {first[0] - 1} for a title, or 0 for a pair."
             )
         else:
-            widths = Counter(filled(cells) for cells in [first[1], *below])
             if is_stsb(first[1]):
                 return Layout(first[0], None, 7, True)
-            return Layout(first[0], None, max(filled(first[1]), widths.most_common(1)[0][0]), False)
+            rows = [first[1], *below]
+            commonest = Counter(map(len, rows)).most_common(1)[0][0]
+            return Layout(first[0], None, min(commonest, max(map(filled, rows))), False)
     header = ["" if cell is None else str(cell).strip() for cell in top[1][: filled(top[1])]]
     return Layout(top[0] + 1, header, len(header), False)
 

@@ -39,7 +39,7 @@ class TextFile:
         even, odd = start[::2].count(0), start[1::2].count(0)
         if max(even, odd) > max(len(start) // 50, 10 * min(even, odd)):
             return "utf-16-be" if even > odd else "utf-16-le"
-        if even + odd:
+        if even + odd > 1 + len(start) // 1000:
             raise ValueError(
                 f"{self.name} holds binary data, not text. If it is text, set --encoding."
             )

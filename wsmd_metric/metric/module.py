@@ -60,7 +60,8 @@ class Wsmd(evaluate.Metric):
 
     def __getstate__(self) -> dict[str, Any]:
         bound = ("_lock", "compute", "add", "add_batch")
-        return {name: value for name, value in vars(self).items() if name not in bound}
+        state = {name: value for name, value in vars(self).items() if name not in bound}
+        return state | {"filelocks": None}  # evaluate keeps the released locks of its last call
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.RLock())
