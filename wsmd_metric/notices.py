@@ -1,6 +1,7 @@
 """What the package tells its user while it works: warnings and progress."""
 
 import enum
+import sys
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -56,7 +57,11 @@ def name_rows(rows: Sequence[int], count: int, noun: str = "row") -> str:
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, WSMDWarning, stacklevel=3)
+    """Attributed to the caller's own line, however deep in the package it arises."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("wsmd_metric"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, WSMDWarning, stacklevel=level)
 
 
 def warn_of_troubles(troubles: Sequence[int], max_tokens: int, prefix: str = "") -> None:

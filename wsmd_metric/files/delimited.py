@@ -99,8 +99,8 @@ def _choose_quoting(file: TextFile, delimiter: str, readings: dict[str, Table]) 
         return "csv" if is_csv else "none"
     if merged is not None:
         raise ValueError(
-            f"{file.name}, line {merged + 1}: this is a row of its own, or part of a quoted cell that "
-            "starts above it. Pass --quoting none for the first, or --quoting csv for the second."
+            f"{file.name}, line {merged + 1}: this is a row of its own (pass --quoting none), or "
+            "part of a quoted cell that starts above it (pass --quoting csv)."
         )
     return "csv"
 
