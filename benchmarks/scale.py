@@ -18,9 +18,9 @@ _SMALL_MODEL = [
     "--model",
     "sentence-transformers/all-MiniLM-L6-v2",
     "--embedding-layer",
-    2,
-    "--layers",
     1,
+    "--layers",
+    0,
 ]
 
 
@@ -52,7 +52,7 @@ def search(paws: data.Labelled) -> Iterator[list[str]]:
         "brute force": partial(scorer.similarity_matrix, queries, corpus),
         "search": partial(scorer.search, queries, corpus),
     }
-    seconds = alternate(work, 3)
+    seconds = alternate(work, 2)
     each = [f"{1000 * median(times) / len(queries):,.0f} ms" for times in seconds.values()]
     yield [*each, ratio(*seconds.values()), "yes" if found == expected.tolist() else "no"]
 

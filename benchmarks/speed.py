@@ -63,19 +63,17 @@ def by_length(pairs: data.Labelled) -> Iterator[list[str]]:
         yield [str(tokens), f"{1000 * total / len(texts[0]):.1f}", f"{outside / total:.0%}"]
 
 
+def tuning(paws: data.Labelled) -> None:
+    bert = WSMD(model="google-bert/bert-base-uncased")
+    total, outside = share_outside_encoder(partial(tune, *paws.take(slice(1500)), scorer=bert))
+    print(f"; {total / (total - outside):.2f}× its one encoder pass", end="")
+
+
 def other_costs(pairs: data.Labelled) -> Iterator[list[str]]:
     scorer = WSMD()
     scorer.distances(pairs.first[:8], pairs.second[:8])
     total, outside = share_outside_encoder(partial(scorer.distances, *pairs[:2]))
     yield ["Share of the default's time outside the encoder", f"{outside / total:.1%}"]
-
-    bert = WSMD(model="google-bert/bert-base-uncased")
-    many = data.read(data.PAWS_DEV).take(slice(1500))
-    total, outside = share_outside_encoder(partial(tune, *many, scorer=bert))
-    yield [
-        "Tuning 144 heads of BERT-base on 1,500 pairs, over its encoder pass",
-        f"{total / (total - outside):.2f}×",
-    ]
 
     with tempfile.TemporaryDirectory() as cache:
         for state in ("cold", "warm"):
@@ -88,9 +86,7 @@ def other_costs(pairs: data.Labelled) -> Iterator[list[str]]:
             "print(f'; AUC {100 * result[\"roc_auc\"]:.1f}', end='')"
         ),
         "64 texts of 512 tokens": "w.WSMD().distances(*data.long_pairs(paws, 32, 32))",
-        "Tuning 144 heads of BERT-base on 1,500 pairs": (
-            "w.tune(*paws.take(slice(1500)), scorer=w.WSMD(model='google-bert/bert-base-uncased'))"
-        ),
+        "Tuning 144 heads of BERT-base on 1,500 pairs": "import benchmarks.speed as s; s.tuning(paws)",
     }
     for name, program in programs.items():
         seconds, peak, printed = in_new_process(["-W", "ignore", "-c", _ON_PAWS + program])
