@@ -86,7 +86,9 @@ def other_costs(pairs: data.Labelled) -> Iterator[list[str]]:
             "print(f'; AUC {100 * result[\"roc_auc\"]:.1f}', end='')"
         ),
         "64 texts of 512 tokens": "w.WSMD().distances(*data.long_pairs(paws, 32, 32))",
-        "Tuning 144 heads of BERT-base on 1,500 pairs": "import benchmarks.speed as s; s.tuning(paws)",
+        "Tuning 144 heads of BERT-base on 1,500 pairs": (
+"from benchmarks.speed import tuning; tuning(paws)"
+),
     }
     for name, program in programs.items():
         seconds, peak, printed = in_new_process(["-W", "ignore", "-c", _ON_PAWS + program])

@@ -12,15 +12,19 @@ import numba
 import numpy as np
 
 from .compilation import entry_point, inner_loop
-from .lanes import WIDTH, add, load, multiply_add, spread, store, subtract, total
+from .lanes import WIDTH, add, load, multiply, multiply_add, spread, store, subtract, total
 from .simplex import Basis, edge, greedy_basis, optimise
 
-_ROWS_AT_ONCE = 4
 _BLAS_FROM_ROWS = 160
 
 
+class _Side(NamedTuple):
+    stacked: np.ndarray  # Aᵀ above A
+    sums: np.ndarray  # rows: u, A u, Aᵀ u, and infinity in the padding
+
+
 class _Workspace(NamedTuple):
-    """Matrices with columns padded to `WIDTH`, and rows to `_ROWS_AT_ONCE`."""
+    """Matrices whose sizes are padded to a multiple of `WIDTH`."""
 
     cost: np.ndarray
     gradient: np.ndarray
@@ -28,20 +32,34 @@ class _Workspace(NamedTuple):
     vertex: np.ndarray
     product: np.ndarray  # T(plan)
     vertex_product: np.ndarray  # T(vertex)
-    first: np.ndarray  # A beside Aᵀ
-    second: np.ndarray  # Bᵀ above B
     half_product: np.ndarray  # vertex · Bᵀ above vertex · B
-    column_sums: np.ndarray  # rows: v, B v, Bᵀ v
+    first: _Side
+    second: _Side
 
 
 @numba.njit
-def _workspace(n: int, m: int) -> _Workspace:
-    rows, columns = -(-n // _ROWS_AT_ONCE) * _ROWS_AT_ONCE, -(-m // WIDTH) * WIDTH
-    size = (6 * rows + 2 * m + 2 * n + 3) * columns
-    memory = np.zeros(size + WIDTH)
-    skip = -(np.intp(memory.ctypes.data) // 8) % WIDTH  # so that no load spans two cache lines
-    block = memory[skip : skip + size].reshape(-1, columns)
-    rest = block[6 * rows :]
+def _aligned_zeros(rows: int, columns: int) -> np.ndarray:
+    """No load from these spans two cache lines."""
+    memory = np.zeros(rows * columns + WIDTH)
+    skip = -(np.intp(memory.ctypes.data) // 8) % WIDTH
+    return memory[skip : skip + rows * columns].reshape(rows, columns)
+
+
+@numba.njit
+def _side(mass: np.ndarray) -> _Side:
+    block = _aligned_zeros(2 * len(mass) + 4, -(-len(mass) // WIDTH) * WIDTH)
+    for word in range(len(mass)):
+        block[0, word] = mass[word]
+    for padding in range(len(mass), block.shape[1]):
+        block[3, padding] = np.inf
+    return _Side(block[4:], block[:4])
+
+
+@numba.njit
+def _workspace(first_mass: np.ndarray, second_mass: np.ndarray) -> _Workspace:
+    first, second = _side(first_mass), _side(second_mass)
+    rows = first.sums.shape[1]
+    block = _aligned_zeros(6 * rows + 2 * len(first_mass), second.sums.shape[1])
     return _Workspace(
         block[:rows],
         block[rows : 2 * rows],
@@ -49,10 +67,9 @@ def _workspace(n: int, m: int) -> _Workspace:
         block[3 * rows : 4 * rows],
         block[4 * rows : 5 * rows],
         block[5 * rows : 6 * rows],
-        np.zeros((rows, 2 * n)),
-        rest[: 2 * m],
-        rest[2 * m : 2 * m + 2 * n],
-        rest[2 * m + 2 * n :],
+        block[6 * rows :],
+        first,
+        second,
     )
 
 
@@ -76,16 +93,16 @@ def solve_heads(
     (heads, n, m) unless that has no heads.
     """
     n, m = cost.shape
-    work = _workspace(n, m)
-    largest_cost = _set_up(work, cost, second_mass)
+    work = _workspace(first_mass, second_mass)
+    typical_cost = _set_up(work, cost)
     basis = greedy_basis(work.gradient, first_mass, second_mass)
     converged = True
     for head in range(len(structure_weights)):
         weight = structure_weights[head]
-        constant = _start(work, first_structure[head], second_structure[head], first_mass)
+        constant = _start(work, first_structure[head], second_structure[head])
         word, overlap = _move(work, n, m, 0.0, word_weight, weight)
         value = word_weight * word + weight * (constant - overlap)
-        noise = 1e-13 * (word_weight * largest_cost + 4 * weight * constant)
+        noise = 1e-13 * (word_weight * typical_cost + 4 * weight * constant)
         size = 0.0
         for _ in range(max_steps):
             pivots = optimise(basis, work.gradient, n, m, noise)
@@ -95,9 +112,9 @@ def solve_heads(
                 break
             _read_vertex(work, basis, n, m)
             if n < _BLAS_FROM_ROWS:
-                _multiply(work.first, work.half_product, work.vertex_product)
+                _multiply(work.first.stacked, work.half_product, work.vertex_product)
             else:
-                np.dot(work.first, work.half_product, work.vertex_product)
+                np.dot(work.first.stacked.T, work.half_product, work.vertex_product)
             size, change = _line_search(work, n, m, word_weight, weight)
             word, overlap = _move(work, n, m, size, word_weight, weight)
             value += change
@@ -114,60 +131,60 @@ def solve_heads(
 
 
 @inner_loop
-def _set_up(work: _Workspace, cost: np.ndarray, second_mass: np.ndarray) -> float:
+def _set_up(work: _Workspace, cost: np.ndarray) -> float:
+    """Load the cost, and return the typical size of its entries."""
     n, m = cost.shape
-    largest = 0.0
+    squares = spread(0.0)
     for row in range(n):
         for column in range(m):
-            work.cost[row, column] = work.gradient[row, column] = cost[row, column]
-            largest = max(largest, abs(cost[row, column]))
-        for column in range(m, work.cost.shape[1]):
-            work.gradient[row, column] = np.inf
-    for column in range(m):
-        work.column_sums[0, column] = second_mass[column]
-    return largest
+            work.cost[row, column] = cost[row, column]
+        for column in range(0, m, WIDTH):
+            entries = load(work.cost, row, column)
+            squares = multiply_add(entries, entries, squares)
+            store(work.gradient, row, column, add(entries, load(work.second.sums, 3, column)))
+    return np.sqrt(total(squares) / (n * m))
 
 
 @inner_loop
-def _start(work: _Workspace, first: np.ndarray, second: np.ndarray, mass: np.ndarray) -> float:
-    """Load one head, set the plan to `u vᵀ`, and return the structure term's constant."""
-    n, m = len(first), len(second)
-    sums = work.column_sums
-    for row in range(m):
-        for column in range(m):
-            work.second[column, row] = work.second[np.uint64(m + row), column] = second[row, column]
-    constant = 0.0
-    for column in range(0, m, WIDTH):
+def _load(side: _Side, structure: np.ndarray) -> float:
+    """Fill a side for one head, and return `uᵀ A² u`."""
+    size, stacked, sums = len(structure), side.stacked, side.sums
+    for row in range(size):
+        below = np.uint64(size + row)
+        for column in range(size):
+            stacked[column, row] = stacked[below, column] = structure[row, column]
+    weighted = spread(0.0)
+    for column in range(0, size, WIDTH):
         outgoing = incoming = squares = spread(0.0)
-        for row in range(m):
-            weight, entries = spread(sums[0, row]), load(work.second, m + row, column)
-            outgoing = multiply_add(weight, load(work.second, row, column), outgoing)
+        for row in range(size):
+            weight, entries = spread(sums[0, row]), load(stacked, size + row, column)
+            outgoing = multiply_add(weight, load(stacked, row, column), outgoing)
             incoming = multiply_add(weight, entries, incoming)
-            squares = multiply_add(weight, multiply_add(entries, entries, spread(0.0)), squares)
+            squares = multiply_add(weight, multiply(entries, entries), squares)
         store(sums, 1, column, outgoing)
         store(sums, 2, column, incoming)
-        constant += total(multiply_add(squares, load(sums, 0, column), spread(0.0)))
-    for row in range(n):
-        sent = received = squared = 0.0
-        for other in range(n):
-            forward, backward = np.float64(first[row, other]), np.float64(first[other, row])
-            work.first[row, other], work.first[row, np.uint64(n + other)] = forward, backward
-            sent += forward * mass[other]
-            received += backward * mass[other]
-            squared += forward * forward * mass[other]
-        constant += squared * mass[row]
-        for column in range(0, m, WIDTH):
-            product = multiply_add(spread(sent), load(sums, 1, column), spread(0.0))
-            product = multiply_add(spread(received), load(sums, 2, column), product)
+        weighted = multiply_add(squares, load(sums, 0, column), weighted)
+    return total(weighted)
+
+
+@inner_loop
+def _start(work: _Workspace, first: np.ndarray, second: np.ndarray) -> float:
+    """Load one head, set the plan to `u vᵀ`, and return the structure term's constant."""
+    constant = _load(work.first, first) + _load(work.second, second)
+    rows, columns = work.first.sums, work.second.sums
+    for row in range(len(first)):
+        mass, sent, received = spread(rows[0, row]), spread(rows[1, row]), spread(rows[2, row])
+        for column in range(0, len(second), WIDTH):
+            product = multiply(sent, load(columns, 1, column))
+            product = multiply_add(received, load(columns, 2, column), product)
             store(work.product, row, column, product)
-            plan = multiply_add(spread(mass[row]), load(sums, 0, column), spread(0.0))
-            store(work.plan, row, column, plan)
+            store(work.plan, row, column, multiply(mass, load(columns, 0, column)))
     return constant
 
 
 @inner_loop
 def _read_vertex(work: _Workspace, basis: Basis, n: int, m: int) -> None:
-    half = work.half_product
+    half, second = work.half_product, work.second.stacked
     for row in range(n):
         for column in range(0, m, WIDTH):
             store(work.vertex, row, column, spread(0.0))
@@ -175,44 +192,32 @@ def _read_vertex(work: _Workspace, basis: Basis, n: int, m: int) -> None:
             store(half, n + row, column, spread(0.0))
     for place in range(1, n + m):
         row, target, mass = edge(basis, basis.order[place], n)
-        work.vertex[row, target] = mass
+        work.vertex[np.uint64(row), np.uint64(target)] = mass
         for column in range(0, m, WIDTH):
-            sent = multiply_add(
-                spread(mass), load(work.second, target, column), load(half, row, column)
-            )
-            store(half, row, column, sent)
-            incoming = load(work.second, m + target, column)
-            store(
-                half,
-                n + row,
-                column,
-                multiply_add(spread(mass), incoming, load(half, n + row, column)),
-            )
+            sent, received = load(second, target, column), load(second, m + target, column)
+            store(half, row, column, multiply_add(spread(mass), sent, load(half, row, column)))
+            received = multiply_add(spread(mass), received, load(half, n + row, column))
+            store(half, n + row, column, received)
 
 
 @inner_loop
 def _multiply(left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
-    """`out = left @ right`, with eight sums in registers to hide the latency of each."""
-    n = len(right) // 2
+    """`out = leftᵀ @ right`, with eight sums in registers to hide the latency of each."""
     for column in range(0, right.shape[1], WIDTH):
-        for row in range(0, len(left), _ROWS_AT_ONCE):
-            a, b, c, d = left[row], left[row + 1], left[row + 2], left[row + 3]
-            a0 = b0 = c0 = d0 = a1 = b1 = c1 = d1 = spread(0.0)
-            for low in range(n):
-                high = np.uint64(n + low)
-                upper, lower = load(right, low, column), load(right, n + low, column)
-                a0 = multiply_add(spread(a[low]), upper, a0)
-                b0 = multiply_add(spread(b[low]), upper, b0)
-                c0 = multiply_add(spread(c[low]), upper, c0)
-                d0 = multiply_add(spread(d[low]), upper, d0)
-                a1 = multiply_add(spread(a[high]), lower, a1)
-                b1 = multiply_add(spread(b[high]), lower, b1)
-                c1 = multiply_add(spread(c[high]), lower, c1)
-                d1 = multiply_add(spread(d[high]), lower, d1)
-            store(out, row, column, add(a0, a1))
-            store(out, row + 1, column, add(b0, b1))
-            store(out, row + 2, column, add(c0, c1))
-            store(out, row + 3, column, add(d0, d1))
+        for row in range(0, left.shape[1], WIDTH):
+            a = b = c = d = e = f = g = h = spread(0.0)
+            for inner in range(len(right)):
+                entries, factors = load(right, inner, column), left[inner, row:]
+                a = multiply_add(spread(factors[0]), entries, a)
+                b = multiply_add(spread(factors[1]), entries, b)
+                c = multiply_add(spread(factors[2]), entries, c)
+                d = multiply_add(spread(factors[3]), entries, d)
+                e = multiply_add(spread(factors[4]), entries, e)
+                f = multiply_add(spread(factors[5]), entries, f)
+                g = multiply_add(spread(factors[6]), entries, g)
+                h = multiply_add(spread(factors[7]), entries, h)
+            for offset, sums in enumerate((a, b, c, d, e, f, g, h)):
+                store(out, row + offset, column, sums)
 
 
 @inner_loop
@@ -243,22 +248,19 @@ def _move(
     work: _Workspace, n: int, m: int, size: float, word_weight: float, structure_weight: float
 ) -> tuple[float, float]:
     """Take the step and renew the gradient. Returns `<C, P>` and `<T(P), P>`."""
-    word = overlap = zero = spread(0.0)
+    word = overlap = spread(0.0)
     new, old = spread(size), spread(1.0 - size)
     for row in range(n):
         for column in range(0, m, WIDTH):
-            plan = multiply_add(old, load(work.plan, row, column), zero)
+            plan = multiply(old, load(work.plan, row, column))
             plan = multiply_add(new, load(work.vertex, row, column), plan)
-            product = multiply_add(old, load(work.product, row, column), zero)
+            product = multiply(old, load(work.product, row, column))
             product = multiply_add(new, load(work.vertex_product, row, column), product)
             cost = load(work.cost, row, column)
-            gradient = multiply_add(spread(word_weight), cost, zero)
+            gradient = multiply_add(spread(word_weight), cost, load(work.second.sums, 3, column))
             gradient = multiply_add(spread(-2 * structure_weight), product, gradient)
             store(work.plan, row, column, plan)
             store(work.product, row, column, product)
             store(work.gradient, row, column, gradient)
             word, overlap = multiply_add(cost, plan, word), multiply_add(product, plan, overlap)
-    for row in range(n):
-        for column in range(m, work.gradient.shape[1]):
-            work.gradient[row, column] = np.inf
     return total(word), total(overlap)

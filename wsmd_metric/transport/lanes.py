@@ -80,6 +80,17 @@ def multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
     return _LANES(_LANES, _LANES, _LANES), generate
 
 
+@intrinsic
+def first_equal(_: Any, left: Any, right: Any) -> Any:
+    """The first lane in which the two are equal, or `WIDTH` if there is none."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("==", *args), ir.IntType(WIDTH))
+        return builder.zext(builder.cttz(bits, ir.IntType(1)(0)), ir.IntType(64))
+
+    return types.int64(_LANES, _LANES), generate
+
+
 def _lane_by_lane(operation: Callable[..., Any]) -> Any:
     def typer(_: Any, left: Any, right: Any) -> Any:
         return _LANES(_LANES, _LANES), lambda _c, builder, _s, args: operation(builder, *args)
@@ -107,6 +118,7 @@ def _smaller(builder: Any, left: Any, right: Any) -> Any:
 
 add = _lane_by_lane(ir.IRBuilder.fadd)
 subtract = _lane_by_lane(ir.IRBuilder.fsub)
+multiply = _lane_by_lane(ir.IRBuilder.fmul)
 minimum = _lane_by_lane(_smaller)
 total = _across_lanes(ir.IRBuilder.fadd)
 smallest = _across_lanes(_smaller)

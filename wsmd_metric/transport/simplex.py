@@ -11,7 +11,7 @@ import numba
 import numpy as np
 
 from .compilation import inner_loop
-from .lanes import WIDTH, load, minimum, smallest, spread, subtract
+from .lanes import WIDTH, first_equal, load, minimum, smallest, spread, subtract
 
 _UNITS = 1 << 48  # a mass of 1
 _FINE_BITS = 14  # below a unit, for the perturbation
@@ -26,7 +26,7 @@ class Basis(NamedTuple):
     flow: np.ndarray
     depth: np.ndarray
     order: np.ndarray  # the root first, and every parent before its children
-    potential: np.ndarray  # shape (1, nodes + WIDTH), to be read as lanes
+    potential: np.ndarray  # a padded row, to be read as lanes, above a row of zeros
     moved: np.ndarray  # scratch space of a pivot
     queue: np.ndarray  # the same
 
@@ -40,13 +40,13 @@ def greedy_basis(cost: np.ndarray, row_mass: np.ndarray, column_mass: np.ndarray
         np.zeros(n + m, np.int64),
         np.zeros(n + m, np.uint32),
         np.zeros(n + m, np.uint32),
-        np.zeros((1, n + m + WIDTH)),
+        np.zeros((2, n + m + WIDTH)),
         np.zeros(n + m, np.uint32),
         np.zeros(n + m + 1, np.uint32),
     )
     _write_units(row_mass, basis.flow[:n])
     _write_units(column_mass, basis.flow[n:])
-    _fill_greedily(basis, cost, n, m, np.empty(n))
+    _fill_greedily(basis, cost, n, m, np.full((1, n + WIDTH), np.inf))
     return basis
 
 
@@ -68,22 +68,20 @@ def _fill_greedily(basis: Basis, cost: np.ndarray, n: int, m: int, offer: np.nda
     left, cheapest, closed = basis.flow, basis.queue, basis.potential
     for row in range(n):
         left[row] += 1
-        offer[row] = -np.inf
+        offer[0, row] = -np.inf
     left[n + m - 1] += n
     for place in range(n + m - 1, 0, -1):
         while True:
-            row = 0
-            for other in range(1, n):
-                if offer[other] < offer[row]:
-                    row = other
-            if offer[row] > -np.inf and closed[0, n + cheapest[row]] == 0:
+            lowest = _row_minimum(offer, basis.potential[1:], 0, 0, n)
+            row = _column_of(lowest, offer, basis.potential[1:], 0, 0, n)
+            if offer[0, row] > -np.inf and closed[0, n + cheapest[row]] == 0:
                 break
-            offer[row] = _row_minimum(cost, closed, row, n, m)
-            cheapest[row] = _column_of(offer[row], cost, closed, row, n, m)
+            offer[0, row] = _row_minimum(cost, closed, row, n, m)
+            cheapest[row] = _column_of(offer[0, row], cost, closed, row, n, m)
         column = n + np.intp(cheapest[row])
         node, parent = (row, column) if left[row] < left[column] else (column, row)
         if node == row:
-            offer[row] = np.inf
+            offer[0, row] = np.inf
         else:
             closed[0, column] = -np.inf
         left[parent] -= left[node]
@@ -107,10 +105,12 @@ def _row_minimum(cost: np.ndarray, potential: np.ndarray, row: int, n: int, m: i
 def _column_of(
     value: float, cost: np.ndarray, potential: np.ndarray, row: int, n: int, m: int
 ) -> int:
-    for column in range(m):
-        if cost[row, column] - potential[0, n + column] == value:
-            return column
-    return 0
+    found = 0
+    for column in range(0, m, WIDTH):
+        reduced = subtract(load(cost, row, column), load(potential, 0, n + column))
+        lane = first_equal(reduced, spread(value))
+        found = column + lane if lane < WIDTH else found
+    return found
 
 
 @inner_loop
