@@ -37,7 +37,7 @@ endif
 test-oldest:
 	$(PYTHON) -m venv .venv-oldest
 	.venv-oldest/bin/pip install --quiet $(TORCH) pytest hypothesis accelerate -e . \
-		$$(grep -oE '(sentence-)?transformers>=[0-9.]+' setup.cfg | tr '>' '=')
+		$$(grep -oE '(numba|(sentence-)?transformers)>=[0-9.]+' setup.cfg | tr '>' '=')
 	.venv-oldest/bin/python -m pytest tests/test_sentence_transformers.py tests/test_search.py \
 		tests/test_encoder.py
 

@@ -87,8 +87,8 @@ def other_costs(pairs: data.Labelled) -> Iterator[list[str]]:
         ),
         "64 texts of 512 tokens": "w.WSMD().distances(*data.long_pairs(paws, 32, 32))",
         "Tuning 144 heads of BERT-base on 1,500 pairs": (
-"from benchmarks.speed import tuning; tuning(paws)"
-),
+            "from benchmarks.speed import tuning; tuning(paws)"
+        ),
     }
     for name, program in programs.items():
         seconds, peak, printed = in_new_process(["-W", "ignore", "-c", _ON_PAWS + program])

@@ -12,7 +12,19 @@ import numba
 import numpy as np
 
 from .compilation import entry_point, inner_loop
-from .lanes import WIDTH, add, load, multiply, multiply_add, spread, store, subtract, total
+from .lanes import (
+    WIDTH,
+    add,
+    load,
+    multiply,
+    multiply_add,
+    spread,
+    store,
+    subtract,
+    total,
+    transpose,
+    widen,
+)
 from .simplex import Basis, edge, greedy_basis, optimise
 
 _BLAS_FROM_ROWS = 160
@@ -89,7 +101,7 @@ def solve_heads(
 ) -> bool:
     """Solve each head of a `Problem` whose masses are all positive. True if all converged.
 
-    Writes the word and structure terms to `terms` (2, heads), and the plans to `plans`
+    Writes the two terms and the value to `terms` (3, heads), and the plans to `plans`
     (heads, n, m) unless that has no heads.
     """
     n, m = cost.shape
@@ -122,7 +134,9 @@ def solve_heads(
                 break
         else:
             converged = False
-        terms[0, head], terms[1, head] = word, max(constant - overlap, 0.0)
+        structure = max(constant - overlap, 0.0)
+        terms[0, head], terms[1, head] = word, structure
+        terms[2, head] = word_weight * word + weight * structure
         if len(plans):
             for row in range(n):
                 for column in range(m):
@@ -136,10 +150,9 @@ def _set_up(work: _Workspace, cost: np.ndarray) -> float:
     n, m = cost.shape
     squares = spread(0.0)
     for row in range(n):
-        for column in range(m):
-            work.cost[row, column] = cost[row, column]
         for column in range(0, m, WIDTH):
-            entries = load(work.cost, row, column)
+            entries = widen(cost, row, column)
+            store(work.cost, row, column, entries)
             squares = multiply_add(entries, entries, squares)
             store(work.gradient, row, column, add(entries, load(work.second.sums, 3, column)))
     return np.sqrt(total(squares) / (n * m))
@@ -149,10 +162,20 @@ def _set_up(work: _Workspace, cost: np.ndarray) -> float:
 def _load(side: _Side, structure: np.ndarray) -> float:
     """Fill a side for one head, and return `uᵀ A² u`."""
     size, stacked, sums = len(structure), side.stacked, side.sums
-    for row in range(size):
-        below = np.uint64(size + row)
-        for column in range(size):
-            stacked[column, row] = stacked[below, column] = structure[row, column]
+    for row in range(0, size, WIDTH):
+        for column in range(0, size, WIDTH):
+            block = (
+                widen(structure, row, column), widen(structure, row + 1, column),
+                widen(structure, row + 2, column), widen(structure, row + 3, column),
+                widen(structure, row + 4, column), widen(structure, row + 5, column),
+                widen(structure, row + 6, column), widen(structure, row + 7, column),
+            )  # fmt: skip
+            turned = transpose(block)
+            for offset in range(WIDTH):
+                if row + offset < size:
+                    store(stacked, size + row + offset, column, block[offset])
+                if column + offset < size:
+                    store(stacked, column + offset, row, turned[offset])
     weighted = spread(0.0)
     for column in range(0, size, WIDTH):
         outgoing = incoming = squares = spread(0.0)

@@ -11,6 +11,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.typing import signature as signature_of
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 8
@@ -89,6 +90,55 @@ def first_equal(_: Any, left: Any, right: Any) -> Any:
         return builder.zext(builder.cttz(bits, ir.IntType(1)(0)), ir.IntType(64))
 
     return types.int64(_LANES, _LANES), generate
+
+
+@intrinsic
+def transpose(_: Any, block: Any) -> Any:
+    """A tuple of `WIDTH` rows, as a tuple of columns."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        rows = cgutils.unpack_tuple(builder, args[0])
+        half = WIDTH // 2
+        for _ in range(3):  # interleaving the two halves log2(WIDTH) times transposes
+            rows = [
+                builder.shuffle_vector(
+                    rows[row],
+                    rows[row + half],
+                    _INDICES([start + lane // 2 + WIDTH * (lane % 2) for lane in range(WIDTH)]),
+                )
+                for row in range(half)
+                for start in (0, half)
+            ]
+        return context.make_tuple(builder, signature.return_type, rows)
+
+    return signature_of(block, block), generate
+
+
+@intrinsic
+def widen(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """As `load`, from an unpadded float32 or float64 matrix: zero outside the matrix."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.VectorType(context.get_value_type(matrix.dtype), WIDTH)
+        pointer = builder.bitcast(_address(context, builder, signature, args), kind.as_pointer())
+        shape = context.make_array(matrix)(context, builder, args[0]).shape
+        rows, columns = cgutils.unpack_tuple(builder, shape)
+        inside = builder.icmp_signed("<", args[1], rows)
+        left = builder.select(inside, builder.sub(columns, args[2]), columns.type(0))
+        limit = builder.insert_element(
+            _INDICES(None), builder.trunc(left, ir.IntType(32)), columns.type(0)
+        )
+        limit = builder.shuffle_vector(limit, limit, _INDICES([0] * WIDTH))
+        mask = builder.icmp_signed("<", _INDICES(list(range(WIDTH))), limit)
+        arguments = [pointer, ir.IntType(32)(4), mask, kind(None)]
+        function = ir.FunctionType(kind, [argument.type for argument in arguments])
+        name = f"llvm.masked.load.v{WIDTH}f{matrix.dtype.bitwidth}.p0"
+        lanes = builder.call(
+            cgutils.get_or_insert_function(builder.module, function, name), arguments
+        )
+        return lanes if matrix.dtype == types.float64 else builder.fpext(lanes, _VECTOR)
+
+    return _LANES(matrix, types.intp, types.intp), generate
 
 
 def _lane_by_lane(operation: Callable[..., Any]) -> Any:

@@ -10,7 +10,7 @@ _MAX_PIVOTS = 100_000_000
 def solve_heads_with_pot(
     problem: Problem, max_steps: int, terms: np.ndarray, plans: np.ndarray
 ) -> bool:
-    """Fill `terms` (2, heads) and, if it has heads, `plans`. True if all converged."""
+    """Fill `terms` (3, heads) and, if it has heads, `plans`. True if all converged."""
     import ot
 
     cost, first_mass, second_mass = problem.cost, problem.first_mass, problem.second_mass
@@ -36,7 +36,8 @@ def solve_heads_with_pot(
         converged &= len(log["loss"]) <= max_steps and log["warning"] is None
         squares = first_mass @ first**2 @ first_mass + second_mass @ second**2 @ second_mass
         overlap = np.vdot(first @ plan @ second.T, plan)
-        terms[:, head] = np.vdot(cost, plan), max(squares - 2 * overlap, 0.0)
+        word, structure = np.vdot(cost, plan), max(squares - 2 * overlap, 0.0)
+        terms[:, head] = word, structure, problem.word_weight * word + weight * structure
         if len(plans):
             plans[head] = plan
     return converged

@@ -16,7 +16,7 @@ from .lanes import WIDTH, first_equal, load, minimum, smallest, spread, subtract
 _UNITS = 1 << 48  # a mass of 1
 _FINE_BITS = 14  # below a unit, for the perturbation
 MAX_ROWS = (1 << (_FINE_BITS - 1)) - 1
-_CELLS_PER_SEARCH = 128
+_CELLS_PER_SEARCH = 64
 
 Index = int | np.intp
 

@@ -28,7 +28,7 @@ def solve(
     if fault:
         raise ValueError(FAULTS[fault])
     heads = len(problem.structure_weights)
-    terms = np.empty((2, heads))
+    terms = np.empty((3, heads))
     plans = np.empty((heads if with_plans else 0, *problem.cost.shape))
     if _uses_pot(solver, problem):
         converged = solve_heads_with_pot(problem, max_steps, terms, plans)
@@ -39,9 +39,7 @@ def solve(
             f"Transport did not converge in {max_steps:,} steps; the distance may be too high."
         )
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
-    word, structure = terms[0], terms[1]
-    values = problem.word_weight * word + problem.structure_weights * structure
-    return Solution(word, structure, values, plans)
+    return Solution(terms[0], terms[1], terms[2], plans)
 
 
 def solve_all(
