@@ -75,7 +75,7 @@ def rows() -> Iterator[list[object]]:
         sets[f"Texts of {tokens} tokens"] = problems_of(scorer, *texts), count
     with threadpool_limits(1):
         for name, (problems, timed) in sets.items():
-            yield compare(name, problems, timed, rounds=5 if timed > 1 else 3)
+            yield compare(name, problems, timed, rounds=15 if timed >= 200 else 3)
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import torch
 
 Output = tuple[str, int]  # "hidden_states" or "attentions", and a layer
+_NO_ATTENTION = "This model gives no n × n attention matrices, which WSMD needs."
 
 
 class _Place(NamedTuple):
@@ -42,7 +43,10 @@ class Taps:
             name: module.register_forward_hook(partial(_report, name))
             for name, module in model.named_modules()
         }
-        seen, result = self._record(probe, output_attentions=True, output_hidden_states=True)
+        try:
+            seen, result = self._record(probe, output_attentions=True, output_hidden_states=True)
+        except TypeError as error:
+            raise ValueError(f"{_NO_ATTENTION} Asking for them failed: {error}") from error
         expected = _outputs_of(result, tokens=probe["input_ids"].shape[1])
         self.layers = len(result.attentions)
         self.heads, self.width = result.attentions[0].shape[1], result.hidden_states[0].shape[-1]
@@ -117,7 +121,7 @@ def _outputs_of(result: Any, tokens: int) -> dict[Output, torch.Tensor]:
         layer is None or layer.ndim != 4 or layer.shape[2:] != (tokens, tokens)
         for layer in attentions
     ):
-        raise ValueError("This model gives no n × n attention matrices, which WSMD needs.")
+        raise ValueError(_NO_ATTENTION)
     outputs = {
         (kind, layer): value
         for kind in ("hidden_states", "attentions")
