@@ -214,13 +214,14 @@ def _read_vertex(work: _Workspace, basis: Basis, n: int, m: int) -> None:
             store(half, row, column, spread(0.0))
             store(half, n + row, column, spread(0.0))
     for place in range(1, n + m):
-        row, target, mass = edge(basis, basis.order[place], n)
-        work.vertex[np.uint64(row), np.uint64(target)] = mass
+        source, target, mass = edge(basis, basis.order[place], n)
+        work.vertex[np.uint64(source), np.uint64(target)] = mass
         for column in range(0, m, WIDTH):
             sent, received = load(second, target, column), load(second, m + target, column)
-            store(half, row, column, multiply_add(spread(mass), sent, load(half, row, column)))
-            received = multiply_add(spread(mass), received, load(half, n + row, column))
-            store(half, n + row, column, received)
+            sent = multiply_add(spread(mass), sent, load(half, source, column))
+            store(half, source, column, sent)
+            received = multiply_add(spread(mass), received, load(half, n + source, column))
+            store(half, n + source, column, received)
 
 
 @inner_loop
