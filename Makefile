@@ -17,7 +17,8 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 notebooks: .venv/.dev
-	PATH="$(BIN):$$PATH" $(BIN)/jupyter-execute --inplace notebooks/*.ipynb
+	PATH="$(BIN):$$PATH" PYTHONWARNINGS="ignore:IProgress not found" \
+		$(BIN)/jupyter-execute --inplace notebooks/*.ipynb
 
 wheel: .venv/.base
 	rm -rf build/lib dist
