@@ -44,7 +44,8 @@ def streaming(paws: data.Labelled) -> Iterator[list[str]]:
 
 def search(paws: data.Labelled) -> Iterator[list[str]]:
     scorer = WSMD()
-    texts = list(dict.fromkeys(paws.first + paws.second))
+    test = data.read(data.PAWS_TEST)  # the dev set alone has too few distinct sentences
+    texts = list(dict.fromkeys(paws.first + paws.second + test.first + test.second))
     corpus, queries = scorer.encode(texts[:10_000]), scorer.encode(texts[10_000::500][:5])
     expected = np.argsort(-scorer.similarity_matrix(queries, corpus), kind="stable")[:, :10]
     found = [[hit.row for hit in hits] for hits in scorer.search(queries, corpus)]
