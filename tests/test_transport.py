@@ -84,10 +84,21 @@ def test_zero_self_distance(seed, n):
 
 
 def test_a_large_problem_agrees_with_pot():
-    problem = random_problem(0, 170, 165, 0.1, heads=1)
+    problem = random_problem(0, 170, 165, 0.1, heads=2)
     np.testing.assert_allclose(
         solve(problem).values, solve(problem, solver="pot").values, atol=1e-7
     )
+
+
+def test_a_head_does_not_depend_on_the_heads_before_it():
+    problem = random_problem(3, 21, 26, heads=5)
+    last = problem._replace(
+        first_structure=problem.first_structure[4:],
+        second_structure=problem.second_structure[4:],
+        structure_weights=problem.structure_weights[4:],
+    )
+    plans = [solve(one, with_plans=True).plans[-1] for one in (problem, last)]
+    np.testing.assert_allclose(*plans, atol=1e-9)
 
 
 def test_threads_keep_the_order_and_the_values():

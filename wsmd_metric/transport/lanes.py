@@ -10,11 +10,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.typing import signature as signature_of
+from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 8
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+# A product needs eight registers of sums to hide their latency, and more would not fit in AVX2.
+TILE_ROWS = 8 if "+avx512f" in _FEATURES else 4
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INDICES = ir.VectorType(ir.IntType(32), WIDTH)
 
@@ -31,12 +33,26 @@ class _LanesModel(models.PrimitiveModel):
 
 
 _LANES = _Lanes()
+_TILE = types.UniTuple(_LANES, TILE_ROWS)
+_SQUARE = types.UniTuple(_LANES, WIDTH)
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, args: Any, kind: Any = _VECTOR) -> Any:
     matrix = context.make_array(signature.args[0])(context, builder, args[0])
     pointer = cgutils.get_item_pointer(context, builder, signature.args[0], matrix, args[1:3])
-    return builder.bitcast(pointer, _VECTOR.as_pointer())
+    return builder.bitcast(pointer, kind.as_pointer())
+
+
+def _spread(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(
+        ir.VectorType(number.type, WIDTH)(ir.Undefined), number, ir.IntType(32)(0)
+    )
+    return builder.shuffle_vector(first, first, _INDICES([0] * WIDTH))
+
+
+def _multiply_add(builder: Any, left: Any, right: Any, addend: Any) -> Any:
+    product = builder.fmul(left, right, flags=["contract"])
+    return builder.fadd(product, addend, flags=["contract"])
 
 
 @intrinsic
@@ -62,23 +78,15 @@ def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
 @intrinsic
 def spread(_: Any, number: Any) -> Any:
     """The same number in every lane."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(_VECTOR(ir.Undefined), args[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, _INDICES([0] * WIDTH))
-
-    return _LANES(types.float64), generate
+    return _LANES(types.float64), lambda _c, builder, _s, args: _spread(builder, *args)
 
 
 @intrinsic
 def multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
     """`left * right + addend`, fused where the processor can."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        product = builder.fmul(args[0], args[1], flags=["contract"])
-        return builder.fadd(product, args[2], flags=["contract"])
-
-    return _LANES(_LANES, _LANES, _LANES), generate
+    return _LANES(_LANES, _LANES, _LANES), lambda _c, builder, _s, args: _multiply_add(
+        builder, *args
+    )
 
 
 @intrinsic
@@ -93,52 +101,86 @@ def first_equal(_: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def transpose(_: Any, block: Any) -> Any:
-    """A tuple of `WIDTH` rows, as a tuple of columns."""
+def zero_tile(_: Any) -> Any:
+    """`TILE_ROWS` rows of lanes, which stay in registers."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        rows = cgutils.unpack_tuple(builder, args[0])
-        half = WIDTH // 2
-        for _ in range(3):  # interleaving the two halves log2(WIDTH) times transposes
-            rows = [
-                builder.shuffle_vector(
-                    rows[row],
-                    rows[row + half],
-                    _INDICES([start + lane // 2 + WIDTH * (lane % 2) for lane in range(WIDTH)]),
-                )
-                for row in range(half)
-                for start in (0, half)
-            ]
-        return context.make_tuple(builder, signature.return_type, rows)
+        return context.make_tuple(builder, _TILE, [_VECTOR(None)] * TILE_ROWS)
 
-    return signature_of(block, block), generate
+    return _TILE(), generate
 
 
 @intrinsic
-def widen(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """As `load`, from an unpadded float32 or float64 matrix: zero outside the matrix."""
+def add_outer(_: Any, matrix: Any, row: Any, column: Any, lanes: Any, tile: Any) -> Any:
+    """`tile + outer(matrix[row, column : column + TILE_ROWS], lanes)`."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.VectorType(context.get_value_type(matrix.dtype), WIDTH)
-        pointer = builder.bitcast(_address(context, builder, signature, args), kind.as_pointer())
-        shape = context.make_array(matrix)(context, builder, args[0]).shape
-        rows, columns = cgutils.unpack_tuple(builder, shape)
-        inside = builder.icmp_signed("<", args[1], rows)
-        left = builder.select(inside, builder.sub(columns, args[2]), columns.type(0))
-        limit = builder.insert_element(
-            _INDICES(None), builder.trunc(left, ir.IntType(32)), columns.type(0)
-        )
-        limit = builder.shuffle_vector(limit, limit, _INDICES([0] * WIDTH))
-        mask = builder.icmp_signed("<", _INDICES(list(range(WIDTH))), limit)
-        arguments = [pointer, ir.IntType(32)(4), mask, kind(None)]
-        function = ir.FunctionType(kind, [argument.type for argument in arguments])
-        name = f"llvm.masked.load.v{WIDTH}f{matrix.dtype.bitwidth}.p0"
-        lanes = builder.call(
-            cgutils.get_or_insert_function(builder.module, function, name), arguments
-        )
-        return lanes if matrix.dtype == types.float64 else builder.fpext(lanes, _VECTOR)
+        start = _address(context, builder, signature, args, ir.DoubleType())
+        rows = []
+        for at, sums in enumerate(cgutils.unpack_tuple(builder, args[4])):
+            factor = builder.load(cgutils.gep(builder, start, at))
+            rows.append(_multiply_add(builder, _spread(builder, factor), args[3], sums))
+        return context.make_tuple(builder, _TILE, rows)
 
-    return _LANES(matrix, types.intp, types.intp), generate
+    return _TILE(matrix, types.intp, types.intp, _LANES, _TILE), generate
+
+
+@intrinsic
+def load_square(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """The rows and the columns of a `WIDTH` × `WIDTH` block, as lanes.
+
+    The matrix is unpadded float32 or float64. Past its last column the block has zeros, and past
+    its last row it repeats its own first row.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        rows = _masked_rows(context, builder, signature, args)
+        both = [
+            [builder.fpext(one, _VECTOR) for one in part]
+            for part in (rows, _transposed(builder, rows))
+        ]
+        squares = [context.make_tuple(builder, _SQUARE, part) for part in both]
+        return context.make_tuple(builder, signature.return_type, squares)
+
+    return types.UniTuple(_SQUARE, 2)(matrix, types.intp, types.intp), generate
+
+
+def _masked_rows(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
+    matrix, (array, top, left) = signature.args[0], args
+    kind = ir.VectorType(context.get_value_type(matrix.dtype), WIDTH)
+    height, width = cgutils.unpack_tuple(
+        builder, context.make_array(matrix)(context, builder, array).shape
+    )
+    remaining = _spread(builder, builder.trunc(builder.sub(width, left), ir.IntType(32)))
+    inside = builder.icmp_signed("<", _INDICES(list(range(WIDTH))), remaining)
+    masked_load = cgutils.get_or_insert_function(
+        builder.module,
+        ir.FunctionType(kind, [kind.as_pointer(), ir.IntType(32), inside.type, kind]),
+        f"llvm.masked.load.v{WIDTH}f{matrix.dtype.bitwidth}.p0",
+    )
+    rows = []
+    for offset in range(WIDTH):
+        row = builder.add(top, top.type(offset))
+        row = builder.select(builder.icmp_signed("<", row, height), row, top)
+        address = _address(context, builder, signature, (array, row, left), kind)
+        rows.append(builder.call(masked_load, [address, ir.IntType(32)(4), inside, kind(None)]))
+    return rows
+
+
+def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
+    """Three rounds of shuffles that x86 does in one instruction each."""
+    interleave = (0, 8, 1, 9, 4, 12, 5, 13), (2, 10, 3, 11, 6, 14, 7, 15)
+    swap_halves = (0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)
+    for distance, (low, high) in ((2, interleave), (1, interleave), (4, swap_halves)):
+        rows = [
+            builder.shuffle_vector(
+                rows[row & ~distance],
+                rows[row | distance],
+                _INDICES(high if row & distance else low),
+            )
+            for row in range(WIDTH)
+        ]
+    return rows
 
 
 def _lane_by_lane(operation: Callable[..., Any]) -> Any:

@@ -32,18 +32,32 @@ class Basis(NamedTuple):
 
 
 @numba.njit
+def empty_basis(nodes: int) -> Basis:
+    indices = np.zeros((5, nodes + 1), np.uint32)
+    return Basis(
+        indices[0, :nodes],
+        np.zeros(nodes, np.int64),
+        indices[1, :nodes],
+        indices[2, :nodes],
+        np.zeros((2, nodes + WIDTH)),
+        indices[3, :nodes],
+        indices[4],
+    )
+
+
+@inner_loop
+def copy_tree(source: Basis, target: Basis) -> None:
+    """Depths and potentials are left to `optimise`."""
+    for node in range(len(source.order)):
+        target.parent[node], target.flow[node] = source.parent[node], source.flow[node]
+        target.order[node] = source.order[node]
+
+
+@numba.njit
 def greedy_basis(cost: np.ndarray, row_mass: np.ndarray, column_mass: np.ndarray) -> Basis:
     """Fill the cheapest open cell until all mass is placed. Masses are positive and sum to 1."""
     n, m = len(row_mass), len(column_mass)
-    basis = Basis(
-        np.zeros(n + m, np.uint32),
-        np.zeros(n + m, np.int64),
-        np.zeros(n + m, np.uint32),
-        np.zeros(n + m, np.uint32),
-        np.zeros((2, n + m + WIDTH)),
-        np.zeros(n + m, np.uint32),
-        np.zeros(n + m + 1, np.uint32),
-    )
+    basis = empty_basis(n + m)
     _write_units(row_mass, basis.flow[:n])
     _write_units(column_mass, basis.flow[n:])
     _fill_greedily(basis, cost, n, m, np.full((1, n + WIDTH), np.inf))
@@ -114,11 +128,11 @@ def _column_of(
 
 
 @inner_loop
-def edge(basis: Basis, node: int, n: int) -> tuple[Index, Index, float]:
+def edge(basis: Basis, node: np.uint32, n: int) -> tuple[np.uint32, np.uint32, float]:
     """Row, column and mass of the edge above `node`, less the perturbation."""
-    parent = np.intp(basis.parent[node])
+    parent = basis.parent[node]
     units = (basis.flow[node] + (1 << (_FINE_BITS - 1))) >> _FINE_BITS
-    return min(np.intp(node), parent), max(np.intp(node), parent) - n, units * (1.0 / _UNITS)
+    return min(node, parent), np.uint32(max(node, parent) - n), units * (1.0 / _UNITS)
 
 
 @inner_loop

@@ -29,7 +29,7 @@ def solve(
         raise ValueError(FAULTS[fault])
     heads = len(problem.structure_weights)
     terms = np.empty((3, heads))
-    plans = np.empty((heads if with_plans else 0, *problem.cost.shape))
+    plans = np.zeros((heads if with_plans else 0, *problem.cost.shape))
     if _uses_pot(solver, problem):
         converged = solve_heads_with_pot(problem, max_steps, terms, plans)
     else:

@@ -39,7 +39,7 @@ def find_fault(
     structure_weights: np.ndarray,
 ) -> int:
     """A key of `FAULTS`, `ZERO_MASS`, or 0 if the solver can take the problem as it is."""
-    huge = 1e100  # squares and sums of these stay finite
+    huge = 2.0**100  # squares and sums of these stay finite, and float32 holds it exactly
     finite = _all_within(first, -huge, huge) and _all_within(second, -huge, huge)
     if not (finite and _all_within(cost, -huge, huge)):
         return _NOT_FINITE
