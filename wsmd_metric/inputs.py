@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .settings.values import checked, count
+
 MAX_CHARACTERS = 100_000
 
 
@@ -51,17 +53,23 @@ def as_pairs(first: Any, second: Any) -> tuple[list[str], list[str]]:
     return first, second
 
 
-def as_references(values: Any, name: str = "references") -> list[list[str]]:
+def as_references(values: Any) -> list[list[str]]:
     """One list of texts per row, from rows that are each a text or a list of texts."""
     rows = []
-    for row, value in enumerate(_items(values, name, "texts")):
-        where = f"{name}, row {row},"
+    for row, value in enumerate(_items(values, "references", "texts")):
+        where = f"references, row {row},"
         if isinstance(value, str | bytes) or not isinstance(value, Iterable):
             value = [value]
         rows.append([as_text(text, where) for text in _items(value, where, "texts")])
         if not rows[-1]:
             raise ValueError(f"{where} is an empty list; each row needs at least one reference.")
     return rows
+
+
+def as_rows(predictions: Any, references: Any) -> tuple[list[str], list[list[str]]]:
+    predictions, references = as_texts(predictions, "predictions"), as_references(references)
+    require_same_length(predictions=predictions, references=references)
+    return predictions, references
 
 
 def require_same_length(**columns: Any) -> None:
@@ -71,18 +79,16 @@ def require_same_length(**columns: Any) -> None:
 
 
 def as_count(value: Any, name: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
-        raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}.")
-    return int(value)
+    return checked(name, value, count)
 
 
 def as_numbers(values: Any, name: str = "labels") -> list[float]:
-    checked = []
+    found = []
     for row, value in enumerate(_items(values, name, "numbers")):
         if not isinstance(value, numbers.Real | np.bool_) or not np.isfinite(float(value)):
             raise ValueError(f"{name}, row {row}, is {repr(value)[:60]}, not a finite number.")
-        checked.append(float(value))
-    return checked
+        found.append(float(value))
+    return found
 
 
 def as_labels(values: Any) -> np.ndarray:

@@ -3,7 +3,7 @@
 import enum
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 _ROWS_NAMED = 10
@@ -21,10 +21,12 @@ class Trouble(enum.IntFlag):
     UNKNOWN_WORDS = 4
 
     @property
+    def kinds(self) -> list["Trouble"]:
+        return [kind for kind in Trouble if kind & self]
+
+    @property
     def note(self) -> str:
-        return ", ".join(
-            str(kind.name).lower().replace("_", " ") for kind in Trouble if kind & self
-        )
+        return ", ".join(str(kind.name).lower().replace("_", " ") for kind in self.kinds)
 
     def advice(self, max_tokens: int) -> str:
         return {
@@ -45,12 +47,12 @@ class LongTextError(ValueError):
 
     def __str__(self) -> str:
         return (
-            f"{name_rows(self.rows, len(self.rows), self.noun)}: a text is over the limit of "
+            f"{_name_rows(self.rows, len(self.rows), self.noun)}: a text is over the limit of "
             f'{self.max_tokens} tokens, and long_texts is "error".'
         )
 
 
-def name_rows(rows: Sequence[int], count: int, noun: str = "row") -> str:
+def _name_rows(rows: Sequence[int], count: int, noun: str) -> str:
     """Such as "3 rows (lines 2, 5, 9)". `rows` may be only the first few of `count`."""
     listed = ", ".join(map(str, rows[:_ROWS_NAMED])) + (", ..." if count > _ROWS_NAMED else "")
     return f"1 row ({noun} {listed})" if count == 1 else f"{count} rows ({noun}s {listed})"
@@ -64,11 +66,20 @@ def warn(message: str) -> None:
     warnings.warn(message, WSMDWarning, stacklevel=level)
 
 
-def warn_of_troubles(troubles: Sequence[int], max_tokens: int, prefix: str = "") -> None:
-    """One warning for each kind of trouble, which counts and names the rows."""
-    for kind in Trouble:
-        if rows := [row for row, found in enumerate(troubles) if found & kind.value]:
-            warn(f"{prefix}{name_rows(rows, len(rows))}: {kind.advice(max_tokens)}")
+def warn_of_troubles(
+    rows: Iterable[tuple[int, int]], max_tokens: int, *, noun: str = "row", prefix: str = ""
+) -> None:
+    """One warning for each kind of trouble among `rows`, which are numbers with their flags."""
+    counts = dict.fromkeys(Trouble, 0)
+    named: dict[Trouble, list[int]] = {kind: [] for kind in Trouble}
+    for number, flags in rows:
+        for kind in Trouble(flags).kinds if flags else ():
+            counts[kind] += 1
+            if counts[kind] <= _ROWS_NAMED:
+                named[kind].append(number)
+    for kind, count in counts.items():
+        if count:
+            warn(f"{prefix}{_name_rows(named[kind], count, noun)}: {kind.advice(max_tokens)}")
 
 
 def progress_bar(total: int | None, description: str, unit: str, shown: bool = True) -> Any:

@@ -109,10 +109,8 @@ class WSMD:
 
         With `quiet`, empty and truncated rows show in the result's `troubles` without a warning.
         """
-        predictions = inputs.as_texts(predictions, "predictions")
-        choices = inputs.as_references(references)
-        inputs.require_same_length(predictions=predictions, references=choices)
-        rows = [[text, *others] for text, others in zip(predictions, choices, strict=True)]
+        texts, choices = inputs.as_rows(predictions, references)
+        rows = [[text, *others] for text, others in zip(texts, choices, strict=True)]
         return self._current().score(rows, quiet)
 
     def head_scores(self, first: Texts, second: Texts) -> HeadScores:

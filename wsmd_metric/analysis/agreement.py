@@ -1,29 +1,10 @@
 """How well scores agree with labels. Higher scores mean more similar throughout."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy import stats
 
 from ..inputs import is_binary
-
-
-class Estimate(NamedTuple):
-    """A figure with its 95% bootstrap interval."""
-
-    value: float
-    low: float
-    high: float
-
-    def __format__(self, digits: str) -> str:
-        digits = digits or ".3f"
-        return f"{self.value:{digits}} [{self.low:{digits}}, {self.high:{digits}}]"
-
-    def __str__(self) -> str:
-        return format(self)
-
-    def percent(self) -> "Estimate":
-        return Estimate(*(100 * number for number in self))
+from .significance import Estimate, bootstrap
 
 
 def measure_name(labels: np.ndarray) -> str:
@@ -48,11 +29,7 @@ def estimate_quality(
     scores: np.ndarray, labels: np.ndarray, *, resamples: int = 1000, seed: int = 0
 ) -> Estimate:
     """`ranking_quality`, with an interval from resampling the pairs."""
-    random = np.random.default_rng(seed)
-    draws = (random.integers(len(labels), size=len(labels)) for _ in range(resamples))
-    resampled = [ranking_quality(scores[rows], labels[rows]) for rows in draws]
-    low, high = np.nanpercentile(resampled, [2.5, 97.5])
-    return Estimate(float(ranking_quality(scores, labels)), float(low), float(high))
+    return bootstrap(ranking_quality, scores, labels, resamples=resamples, seed=seed)
 
 
 def agreement(similarities: np.ndarray, labels: np.ndarray) -> dict[str, float]:
@@ -63,6 +40,10 @@ def agreement(similarities: np.ndarray, labels: np.ndarray) -> dict[str, float]:
             "roc_auc": float(roc_auc_score(labels, similarities)),
             "average_precision": float(average_precision_score(labels, similarities)),
         }
+    return correlations(similarities, labels)
+
+
+def correlations(similarities: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     return {
         "spearman": float(stats.spearmanr(labels, similarities).statistic),
         "pearson": float(stats.pearsonr(labels, similarities).statistic),

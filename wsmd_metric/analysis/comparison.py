@@ -3,17 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import inputs
 from ..notices import LongTextError, warn_of_troubles
-from .agreement import Estimate
-from .significance import estimate_mean, holm, paired_p_value
-
-if TYPE_CHECKING:
-    from ..scorer import WSMD
+from ..scorer import WSMD
+from .significance import Estimate, estimate_mean, holm, paired_p_value
 
 
 class Difference(NamedTuple):
@@ -55,14 +52,12 @@ def compare(
     systems: Mapping[str, Iterable[str]],
     references: Iterable[str | Iterable[str]],
     *,
-    scorer: "WSMD | None" = None,
+    scorer: WSMD | None = None,
     resamples: int = 10_000,
     seed: int = 0,
     rows_shown: int = 5,
 ) -> Comparison:
     """Mean similarity of each system's outputs, and a paired test for each two systems."""
-    from ..scorer import WSMD
-
     if not isinstance(systems, Mapping) or len(systems) < 2:
         raise ValueError("systems must map at least two names to their outputs.")
     resamples = inputs.as_count(resamples, "resamples")
@@ -80,7 +75,7 @@ def compare(
         rows = sorted({row % len(choices) for row in error.rows})
         raise LongTextError(error.max_tokens, rows) from None
     for name, troubles in zip(outputs, np.split(scores.troubles, len(outputs)), strict=True):
-        warn_of_troubles(troubles.tolist(), scorer.max_tokens, prefix=f"{name}: ")
+        warn_of_troubles(enumerate(troubles.tolist()), scorer.max_tokens, prefix=f"{name}: ")
     similarities = dict(zip(outputs, np.split(scores.similarities, len(outputs)), strict=True))
     return compare_scores(
         similarities, scores.signature, resamples=resamples, seed=seed, rows_shown=rows_shown

@@ -19,9 +19,8 @@ def score(
     **options: Any,
 ) -> dict[str, Any]:
     """Score in one call, without `evaluate`. To score again, keep a `WSMD` instead."""
-    texts, choices = inputs.as_texts(predictions, "predictions"), inputs.as_references(references)
+    texts, choices = inputs.as_rows(predictions, references)
     checked = None if labels is None else inputs.as_labels(labels)
-    inputs.require_same_length(predictions=texts, references=choices)
     if checked is not None:
         inputs.require_same_length(predictions=texts, labels=checked)
     scorer = WSMD(preset, **options)

@@ -1,39 +1,72 @@
-"""Seeded resampling: intervals for means, and paired tests between them."""
+"""Seeded resampling: intervals, and paired tests between means."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from scipy import stats
 
-from .agreement import Estimate
-
-_NUMBERS_AT_ONCE = 4_000_000
+_NUMBERS_AT_ONCE = 1_000_000
 
 
-def _batches(resamples: int, rows: int) -> Iterator[tuple[int, int]]:
-    size = max(1, _NUMBERS_AT_ONCE // rows)
-    for start in range(0, resamples, size):
-        yield min(size, resamples - start), rows
+class Estimate(NamedTuple):
+    """A figure with its 95% bootstrap interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def __format__(self, digits: str) -> str:
+        digits = digits or ".3f"
+        return f"{self.value:{digits}} [{self.low:{digits}}, {self.high:{digits}}]"
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def percent(self) -> "Estimate":
+        return Estimate(*(100 * number for number in self))
+
+
+def bootstrap(
+    statistic: Callable[..., np.ndarray], *columns: np.ndarray, resamples: int, seed: int
+) -> Estimate:
+    """`statistic` works along the last axis. Resamples on which it is NaN are left out."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)  # about SciPy's interval, which is unused
+        resampled = stats.bootstrap(
+            columns,
+            lambda *drawn, axis: statistic(*drawn),
+            n_resamples=resamples,
+            batch=_resamples_at_once(columns[0]),
+            vectorized=True,
+            paired=True,
+            method="percentile",
+            rng=np.random.default_rng(seed),
+        ).bootstrap_distribution
+    low, high = np.nanpercentile(resampled, [2.5, 97.5])
+    return Estimate(float(statistic(*columns)), float(low), float(high))
 
 
 def estimate_mean(values: np.ndarray, *, resamples: int, seed: int) -> Estimate:
-    random = np.random.default_rng(seed)
-    means = [
-        values[random.integers(len(values), size=shape)].mean(axis=1)
-        for shape in _batches(resamples, len(values))
-    ]
-    low, high = np.percentile(np.concatenate(means), [2.5, 97.5])
-    return Estimate(float(values.mean()), float(low), float(high))
+    return bootstrap(lambda drawn: drawn.mean(axis=-1), values, resamples=resamples, seed=seed)
 
 
 def paired_p_value(differences: np.ndarray, *, resamples: int, seed: int) -> float:
-    """Two-sided randomisation test: if the systems are alike, each row's sign is a coin toss."""
-    random = np.random.default_rng(seed)
-    observed = abs(differences.sum()) * (1 - 1e-12)
-    as_large = sum(
-        int((abs(random.choice([-1.0, 1.0], size=shape) @ differences) >= observed).sum())
-        for shape in _batches(resamples, len(differences))
-    )
+    """Two-sided randomisation test: if the systems are alike, each row's sign is a coin toss.
+
+    SciPy's `permutation_test` takes over ten times as long.
+    """
+    random, batch = np.random.default_rng(seed), _resamples_at_once(differences)
+    observed, as_large = abs(differences.sum()) * (1 - 1e-12), 0
+    for done in range(0, resamples, batch):
+        signs = random.choice([-1.0, 1.0], size=(min(batch, resamples - done), len(differences)))
+        as_large += int((abs(signs @ differences) >= observed).sum())
     return (as_large + 1) / (resamples + 1)
+
+
+def _resamples_at_once(rows: np.ndarray) -> int:
+    return max(1, _NUMBERS_AT_ONCE // len(rows))
 
 
 def holm(p_values: list[float]) -> list[float]:

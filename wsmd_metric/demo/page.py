@@ -8,8 +8,10 @@ from typing import Any
 import gradio as gr
 
 from ..explanation.markup import escape
+from ..settings import Settings
 from . import service
 
+_WEIGHT = Settings().structure_weight
 _INTRODUCTION = """
 # WSMD: who did what to whom?
 A similarity from 0 to 1 that compares two texts by their words **and** by how an encoder's
@@ -53,7 +55,7 @@ def _score_pair(first: str, second: str, preset: str, model: str, lang: str, wei
 
 
 def _score_example(first: str, second: str, lang: str) -> tuple[Any, ...]:
-    choice = ("default", service.OWN_MODEL, lang, 0.5)
+    choice = ("default", service.OWN_MODEL, lang, _WEIGHT)
     return _score_pair(first, second, *choice), choice[0], choice[1], choice[3]
 
 
@@ -87,7 +89,7 @@ def build_page() -> gr.Blocks:
             names = [(name.rpartition("/")[2], name) for name in service.MODELS]
             model = gr.Dropdown(names, label="Model", scale=2, min_width=240)
             weight = gr.Slider(
-                0, 1, 0.5, step=0.05, label="Structure weight λ", scale=2, min_width=240
+                0, 1, _WEIGHT, step=0.05, label="Structure weight λ", scale=2, min_width=240
             )
         choice = [preset, model, lang, weight]
         with gr.Tab("Two sentences"):

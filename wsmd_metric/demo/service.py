@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..explanation.markup import escape
+from ..files.excel import unpacked_bytes
 from ..files.pairs import open_pairs
 from ..jobs.job import run_job, work_folder
 from ..notices import Trouble
@@ -18,6 +19,7 @@ MAX_CHARACTERS = 1000
 MAX_ROWS = 500
 MAX_FILE_BYTES = 1 << 20
 MAX_QUEUE = 20
+_MAX_UNPACKED_BYTES = 8 << 20
 _MAX_DRAWN_WORDS = 120
 
 PRESETS = ("default", "paper-wmd", "paper-wrd")
@@ -72,7 +74,7 @@ def pair_report(first: str, second: str, *choice: Any) -> str:
     plain = scorer.replace(structure_weight=0).score([first], [second], quiet=True)
     explanation = scorer.explain(first, second)
     drawn = max(explanation.plan.shape) <= _MAX_DRAWN_WORDS
-    notes = [kind.advice(scorer.max_tokens) for kind in Trouble if plain.troubles[0] & kind.value]
+    notes = [kind.advice(scorer.max_tokens) for kind in Trouble(int(plain.troubles[0])).kinds]
     notes += [] if drawn else [f"figures are drawn for at most {_MAX_DRAWN_WORDS} words."]
     if scorer.settings.needs_corpus:
         notes += ["this preset's corpus statistics come from 400 PAWS-Wiki sentences."]
@@ -119,7 +121,5 @@ def _check_size(upload: Path) -> None:
     with upload.open("rb") as file:
         if file.read(4).startswith((b"\x1f\x8b", b"PAR1")):
             raise ValueError("This page takes CSV, TSV, JSON Lines and Excel, without compression.")
-    if zipfile.is_zipfile(upload):
-        with zipfile.ZipFile(upload) as archive:
-            if sum(part.file_size for part in archive.infolist()) > 8 * MAX_FILE_BYTES:
-                raise ValueError(f"The workbook unpacks to over {8 * MAX_FILE_BYTES >> 20} MB.")
+    if zipfile.is_zipfile(upload) and unpacked_bytes(upload) > _MAX_UNPACKED_BYTES:
+        raise ValueError(f"The workbook unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB.")

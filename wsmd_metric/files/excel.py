@@ -17,12 +17,11 @@ _MAX_UNPACKED_BYTES = 256 << 20  # a workbook's texts are held in memory togethe
 
 def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                raise ValueError(
-                    f"{name} unpacks to over the limit of {_MAX_UNPACKED_BYTES >> 20} MB for a "
-                    "workbook. Save it as CSV."
-                )
+        if unpacked_bytes(path) > _MAX_UNPACKED_BYTES:
+            raise ValueError(
+                f"{name} unpacks to over the limit of {_MAX_UNPACKED_BYTES >> 20} MB for a "
+                "workbook. Save it as CSV."
+            )
         sheet = _choose_sheet(path, name, options.sheet)
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
         raise ValueError(f"{name} is damaged, or is not an Excel workbook: {error}") from None
@@ -31,6 +30,11 @@ def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
     table = table_from_grid(name, grid, layout, fingerprint_of(path), "row")
     table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
     return table
+
+
+def unpacked_bytes(path: Path) -> int:
+    with zipfile.ZipFile(path) as archive:
+        return sum(part.file_size for part in archive.infolist())
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import errno
 import os
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,7 +13,7 @@ import numpy as np
 from ..files.pairs import Pair, Pairs
 from ..files.table import distinct_names
 from ..files.writers import write_rows
-from ..notices import Trouble, name_rows, progress_bar, warn
+from ..notices import Trouble, progress_bar, warn_of_troubles
 from ..scorer import WSMD, Scores
 from ..scoring.fitting import warn_if_small
 from ..settings import digest
@@ -43,17 +42,9 @@ class ScoredFile:
         return (totals / self.pairs.count).tolist()
 
     def warn_of_troubles(self) -> None:
-        if not any(block[:, 3].any() for block in self._ledger.blocks()):
-            return
-        counts: Counter[Trouble] = Counter()
-        first: dict[Trouble, list[int]] = {kind: [] for kind in Trouble}
-        for pair, values in self._rows():
-            for kind in (kind for kind in Trouble if int(values[3]) & kind.value):
-                counts[kind] += 1
-                first[kind] += [pair.number] * (counts[kind] <= 10)
-        for kind, count in counts.items():
-            rows = name_rows(first[kind], count, self.pairs.table.noun)
-            warn(f"{rows}: {kind.advice(self.scorer.max_tokens)}")
+        if any(block[:, 3].any() for block in self._ledger.blocks()):
+            rows = ((pair.number, int(values[3])) for pair, values in self._rows())
+            warn_of_troubles(rows, self.scorer.max_tokens, noun=self.pairs.table.noun)
 
     def write(self, file: IO[bytes], kind: str, *, with_signature: bool = True) -> None:
         numbers = ["distance", "similarity"] + ["probability"] * (self.scorer.threshold is not None)

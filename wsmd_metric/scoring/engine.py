@@ -131,7 +131,7 @@ class Engine:
         splits = self.reader.split(texts, prompt)
         troubles = find_troubles(self.reader, rows, splits)
         if not quiet:
-            warn_of_troubles(troubles, self.reader.max_tokens)
+            warn_of_troubles(enumerate(troubles), self.reader.max_tokens)
         statistics = self.recipe.statistics
         if self.needs_fit:
             warn_if_small(len(splits))

@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score, matthews_corrcoef
 
 from .. import inputs
+from ..analysis.agreement import correlations
 from .model import WSMDModel
 from .pair_evaluator import PairEvaluator, stock
 
@@ -83,13 +84,8 @@ class WSMDEmbeddingSimilarityEvaluator(PairEvaluator):
         self.sentences1, self.sentences2, self.scores = _labelled(sentences1, sentences2, scores)
 
     def measure(self, model: WSMDModel, function: str) -> dict[str, float]:
-        from scipy import stats
-
         found = self.pair_scores(model, function, self.sentences1, self.sentences2)
-        return {
-            "pearson": float(stats.pearsonr(self.scores, found).statistic),
-            "spearman": float(stats.spearmanr(self.scores, found).statistic),
-        }
+        return correlations(found, self.scores)
 
 
 class WSMDTripletEvaluator(PairEvaluator):

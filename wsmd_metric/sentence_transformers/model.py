@@ -14,6 +14,7 @@ from ..storage.scorer_folder import INDEX
 from .guards import guarded, refuse_vectors
 
 _PAIRS_AT_ONCE = 1024
+_PROMPT_NAMES = {"query": ["query"], "document": ["document", "passage", "corpus"]}
 # These shape vectors or progress bars. Evaluators pass them, and they cannot change a score.
 _HARMLESS = {"batch_size", "show_progress_bar", "convert_to_tensor", "normalize_embeddings"}
 
@@ -92,13 +93,12 @@ class WSMDModel:
         return corpus[0] if one else corpus
 
     def encode_query(self, sentences: Any, prompt_name: str | None = None, **arguments: Any) -> Any:
-        return self.encode(sentences, prompt_name or self._first_prompt("query"), **arguments)
+        return self.encode(sentences, prompt_name or self._role_prompt("query"), **arguments)
 
     def encode_document(
         self, sentences: Any, prompt_name: str | None = None, **arguments: Any
     ) -> Any:
-        name = prompt_name or self._first_prompt("document", "passage", "corpus")
-        return self.encode(sentences, name, **arguments)
+        return self.encode(sentences, prompt_name or self._role_prompt("document"), **arguments)
 
     def similarity(self, first: Any, second: Any) -> torch.Tensor:
         """All of `first` against all of `second`: texts or encoded texts, one or many."""
@@ -189,11 +189,12 @@ class WSMDModel:
 
     def role_prompts(self) -> tuple[str | None, str | None]:
         """The prompts of `encode_query` and `encode_document`."""
-        names = self._first_prompt("query"), self._first_prompt("document", "passage", "corpus")
-        return self._prompt(names[0], None), self._prompt(names[1], None)
+        query, document = (self._prompt(self._role_prompt(role), None) for role in _PROMPT_NAMES)
+        return query, document
 
-    def _first_prompt(self, *names: str) -> str | None:
-        return next((name for name in names if self.prompts.get(name)), None)
+    def _role_prompt(self, role: str) -> str | None:
+        """The name of the model's prompt for a role."""
+        return next((name for name in _PROMPT_NAMES[role] if self.prompts.get(name)), None)
 
     def _prompt(self, name: str | None, prompt: str | None) -> str | None:
         name = name or self.model.default_prompt_name

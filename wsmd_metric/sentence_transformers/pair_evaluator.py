@@ -79,9 +79,9 @@ class PairEvaluator(stock.SentenceEvaluator):
         if len(found) > 1:
             found["max"] = {m: max(one[m] for one in found.values()) for m in self.measures}
         metrics = {
-            self.metric_pattern.format(function=function, measure=measure): value
+            self.metric_pattern.format(function=function, measure=measure): values[measure]
             for function, values in found.items()
-            for measure, value in values.items()
+            for measure in self.measures
         }
         primary = self.main_function or ("max" if "max" in found else "wsmd")
         self.primary_metric = self.metric_pattern.format(

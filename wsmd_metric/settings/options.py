@@ -55,7 +55,10 @@ class Settings:
     cost: str = _choice("Cost between two words", "cosine", "euclidean", "swd")
     whitening: str = _choice("What vectors are standardised on", "model", "corpus", "none")
     whitening_offset: float = _option(
-        0.0, values.amount, "Shift that all corpus-whitened vectors share.", typed_as=float
+        0.0,
+        values.number_up_to(10),
+        "Shift of all corpus-whitened vectors.",
+        typed_as=float,
     )
     words: str = _choice("What stands for a word", "whole", "first-token")
     attention: str = _choice("Form of the attention matrices", "root", "raw")
@@ -93,12 +96,9 @@ class Settings:
     def __post_init__(self) -> None:
         for option in fields(self):
             value = getattr(self, option.name)
-            if value is None and option.default is None:
-                continue
-            try:
-                object.__setattr__(self, option.name, option.metadata["read"](value))
-            except ValueError as expected:
-                raise ValueError(f"{option.name} must be {expected}, not {value!r}.") from None
+            if value is not None or option.default is not None:
+                value = values.checked(option.name, value, option.metadata["read"])
+                object.__setattr__(self, option.name, value)
         if self.layers and self.heads:
             raise ValueError("Give layers or heads, not both.")
         if self.parser and not self.needs_syntax:

@@ -11,6 +11,13 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 
+def checked(name: str, value: Any, read: Callable[[Any], Any]) -> Any:
+    try:
+        return read(value)
+    except ValueError as expected:
+        raise ValueError(f"{name} must be {expected}, not {value!r}.") from None
+
+
 def one_of(*choices: str) -> Callable[[Any], str]:
     def read(value: Any) -> str:
         name = str(value).removeprefix("torch.")
@@ -33,20 +40,17 @@ def text(value: Any) -> str:
     return str(value)
 
 
-def fraction(value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
-        raise ValueError("a number from 0 to 1")
-    return abs(float(value))
+def number_up_to(highest: float) -> Callable[[Any], float]:
+    def read(value: Any) -> float:
+        is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+        if not is_number or not 0 <= float(value) <= highest:
+            raise ValueError(f"a number from 0 to {highest}")
+        return abs(float(value))  # -0.0 would give another signature
+
+    return read
 
 
-def amount(value: Any) -> float:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, numbers.Real)
-        or not 0 <= float(value) <= 10
-    ):
-        raise ValueError("a number from 0 to 10")
-    return abs(float(value))
+fraction = number_up_to(1)
 
 
 def index(value: Any, lowest: int = 0) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from .. import inputs
 from ..analysis.agreement import estimate_quality, measure_name, ranking_quality
 from ..scorer import WSMD
-from ..settings import Head
+from ..settings import Head, values
 from . import selection
 from .logistic import fit_calibration
 from .result import Tuning
@@ -102,8 +102,7 @@ def calibrate(
 def _check_request(
     pairs: int, labels: np.ndarray | None, select: str, top: int | None, calibrate: bool
 ) -> None:
-    if select not in SELECTIONS:
-        raise ValueError(f"select must be one of {', '.join(SELECTIONS)}, not {select!r}.")
+    values.checked("select", select, values.one_of(*SELECTIONS))
     if top is not None and inputs.as_count(top, "top") and select != "heads":
         raise ValueError('top has no effect unless select is "heads".')
     if pairs < MIN_PAIRS:
@@ -146,9 +145,9 @@ def _tune_without_labels(
     return Tuning(tuned, "attention_variability", by_head, by_layer, {}, len(texts) // 2, 0)
 
 
-def _as_grid(scorer: WSMD, heads: list[Head], values: np.ndarray) -> np.ndarray:
+def _as_grid(scorer: WSMD, heads: list[Head], figures: np.ndarray) -> np.ndarray:
     grid = np.full((scorer.model_shape.layers, scorer.model_shape.heads), np.nan)
-    grid[tuple(np.transpose(heads))] = np.nan_to_num(values)
+    grid[tuple(np.transpose(heads))] = np.nan_to_num(figures)
     return grid
 
 

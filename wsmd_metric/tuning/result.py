@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..analysis.agreement import Estimate
+from ..analysis.significance import Estimate
 from ..atomic import replacing
 from ..scorer import WSMD
 from ..settings import Head
