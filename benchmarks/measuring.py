@@ -14,6 +14,8 @@ import numpy as np
 
 from wsmd_metric.settings import digest
 
+Table = tuple[Sequence[str], Callable[[], Iterable[Sequence[object]]]]  # a header, and its rows
+
 
 def alternate(work: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, list[float]]:
     """Seconds for each piece of work, taking turns so that all meet the same machine."""
@@ -59,6 +61,15 @@ def remembered(key: Any, compute: Callable[[], np.ndarray]) -> np.ndarray:
         path.parent.mkdir(parents=True, exist_ok=True)
         np.save(path, compute())
     return np.load(path)
+
+
+def print_tables(tables: Mapping[str, Table]) -> None:
+    """Those that the command line names, or else all."""
+    if unknown := set(sys.argv[1:]) - tables.keys():
+        raise SystemExit(f"There is no table {min(unknown)!r}; there are: {', '.join(tables)}.")
+    for name in sys.argv[1:] or tables:
+        header, rows = tables[name]
+        print_table(header, rows())
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

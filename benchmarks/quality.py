@@ -3,7 +3,6 @@
 python -m benchmarks.quality [main] [models] [steps] [calibration]
 """
 
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,7 +15,7 @@ from wsmd_metric.tuning.logistic import fit_calibration
 
 from . import data, peers
 from .data import Labelled
-from .measuring import print_table, remembered
+from .measuring import Table, print_tables, remembered
 
 _OTHER_MODELS = (
     "google-bert/bert-base-uncased",
@@ -136,7 +135,7 @@ def calibration_rows() -> Iterator[list[str]]:
     yield ["All dev pairs", *map(figure, found, sets), f"{100 * right:.1f}"]
 
 
-_TABLES = {
+_TABLES: dict[str, Table] = {
     "main": (["× 100", "WSMD", "Without structure", "BERTScore F1", "Sentence cosine"], main_rows),
     "calibration": (
         ["Calibration", "PAWS-Wiki test", "STS-B dev", "WMT17", "PAWS accuracy"],
@@ -150,5 +149,4 @@ _TABLES = {
 }
 
 if __name__ == "__main__":
-    for table in sys.argv[1:] or _TABLES:
-        print_table(_TABLES[table][0], _TABLES[table][1]())
+    print_tables(_TABLES)

@@ -1,4 +1,7 @@
-"""Large inputs: `wsmd score` on ten times the rows, and exact search against brute force."""
+"""Large inputs: `wsmd score` on ten times the rows, and exact search against brute force.
+
+python -m benchmarks.scale [search] [streaming]
+"""
 
 import csv
 import tempfile
@@ -12,7 +15,7 @@ import numpy as np
 from wsmd_metric import WSMD
 
 from . import data
-from .measuring import alternate, in_new_process, print_table, ratio
+from .measuring import Table, alternate, in_new_process, print_tables, ratio
 
 _SMALL_MODEL = [
     "--model",
@@ -24,8 +27,8 @@ _SMALL_MODEL = [
 ]
 
 
-def streaming(paws: data.Labelled) -> Iterator[list[str]]:
-    measured = []
+def streaming() -> Iterator[list[str]]:
+    paws, measured = data.read(data.PAWS_DEV), []
     with tempfile.TemporaryDirectory() as folder:
         for copies in (1, 10):
             path = Path(folder) / f"{copies}.csv"
@@ -42,8 +45,8 @@ def streaming(paws: data.Labelled) -> Iterator[list[str]]:
     yield ["Ratio", *(f"{large / small:.2f}×" for small, large in zip(*measured, strict=True))]
 
 
-def search(paws: data.Labelled) -> Iterator[list[str]]:
-    scorer = WSMD()
+def search() -> Iterator[list[str]]:
+    scorer, paws = WSMD(), data.read(data.PAWS_DEV)
     test = data.read(data.PAWS_TEST)  # the dev set alone has too few distinct sentences
     texts = list(dict.fromkeys(paws.first + paws.second + test.first + test.second))
     corpus, queries = scorer.encode(texts[:10_000]), scorer.encode(texts[10_000::500][:5])
@@ -58,7 +61,10 @@ def search(paws: data.Labelled) -> Iterator[list[str]]:
     yield [*each, ratio(*seconds.values()), "yes" if found == expected.tolist() else "no"]
 
 
+_TABLES: dict[str, Table] = {
+    "search": (["Brute force", "`search`", "Speed-up", "Same top 10"], search),
+    "streaming": (["Distinct pairs", "Time", "Peak memory"], streaming),
+}
+
 if __name__ == "__main__":
-    pairs = data.read(data.PAWS_DEV)
-    print_table(["Brute force", "`search`", "Speed-up", "Same top 10"], search(pairs))
-    print_table(["Distinct pairs", "Time", "Peak memory"], streaming(pairs))
+    print_tables(_TABLES)

@@ -1,7 +1,6 @@
 """The compiled solver against POT, one thread each: speed, and agreement on real problems."""
 
 import statistics
-import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,12 +8,14 @@ import numpy as np
 import ot
 from threadpoolctl import threadpool_limits
 
-from wsmd_metric import WSMD, WSMDWarning
+from wsmd_metric import WSMD
 from wsmd_metric.scoring.fusion import make_fusion
 from wsmd_metric.transport import Problem, solve
 
 from . import data
-from .measuring import alternate, print_table, ratio
+from .measuring import alternate, ratio
+
+HEADER = ["Problems", "Words", "POT, µs", "Ours, µs", "Speed-up", "Within 1e-7", "Largest gap"]
 
 
 def problems_of(scorer: WSMD, first: Sequence[str], second: Sequence[str]) -> list[Problem]:
@@ -41,7 +42,8 @@ def solve_with_pot(arguments: Sequence[tuple[Any, ...]]) -> np.ndarray:
 
 
 def solve_compiled(problems: Sequence[Problem]) -> np.ndarray:
-    return np.concatenate([solve(problem, solver="numba").values for problem in problems])
+    """With the plans, which POT makes too."""
+    return np.concatenate([solve(one, solver="numba", with_plans=True).values for one in problems])
 
 
 def compare(name: str, problems: list[Problem], timed: int, rounds: int = 5) -> list[object]:
@@ -76,13 +78,3 @@ def rows() -> Iterator[list[object]]:
     with threadpool_limits(1):
         for name, (problems, timed) in sets.items():
             yield compare(name, problems, timed, rounds=15 if timed >= 200 else 3)
-
-
-def main() -> None:
-    warnings.simplefilter("ignore", WSMDWarning)  # the long texts are cut on purpose
-    header = ["Problems", "Words", "POT, µs", "Ours, µs", "Speed-up", "Within 1e-7", "Largest gap"]
-    print_table(header, rows())
-
-
-if __name__ == "__main__":
-    main()

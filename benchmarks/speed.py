@@ -1,4 +1,7 @@
-"""End to end against the `bert-score` package: same model, pairs and threads, warm, in turns."""
+"""Speed beside the `bert-score` package and POT: same model, pairs and threads, warm, in turns.
+
+python -m benchmarks.speed [bertscore] [solver] [length] [costs]
+"""
 
 import tempfile
 import time
@@ -9,34 +12,42 @@ from statistics import median
 from typing import Any
 from unittest import mock
 
+import torch
+
 from wsmd_metric import WSMD, WSMDWarning, tune
 from wsmd_metric.analysis.agreement import ranking_quality
 from wsmd_metric.encoder.taps import Taps
 
-from . import data, peers
-from .measuring import alternate, in_new_process, print_table, ratio
+from . import data, peers, solver
+from .measuring import Table, alternate, in_new_process, print_tables, ratio
 
 _ROUNDS = 3
 _FIRST_SCORE = "import wsmd_metric; wsmd_metric.WSMD().distances(['A dog ran.'], ['A cat sat.'])"
 _ON_PAWS = "from benchmarks import data; paws = data.read(data.PAWS_DEV); import wsmd_metric as w\n"
 
 
-def against_bertscore(pairs: data.Labelled) -> Iterator[list[str]]:
-    paper_pairs = pairs.take(slice(250))
-    default = {"Default": WSMD(), "Default, bfloat16": WSMD(dtype="bfloat16")}
-    for scorers, (first, second, labels) in (
-        (default, pairs),
-        ({"`paper-wmd`, BERT-base": WSMD("paper-wmd")}, paper_pairs),
-    ):
-        peer = peers.bert_scorer(str(next(iter(scorers.values())).settings.model))
-        work: dict[str, Callable[[], Any]] = {"peer": partial(peer.score, first, second)}
-        work |= {name: partial(one.similarities, first, second) for name, one in scorers.items()}
-        warm = {name: run() for name, run in work.items()}
-        seconds = alternate(work, _ROUNDS)
-        for name in scorers:
-            rates = [f"{len(first) / median(seconds[key]):.0f}" for key in (name, "peer")]
-            quality = f"{100 * ranking_quality(warm[name], labels):.2f}"
-            yield [name, *rates, ratio(seconds["peer"], seconds[name]), quality]
+def timed_pairs() -> data.Labelled:
+    return data.read(data.PAWS_DEV).take(slice(-600, None))
+
+
+def against_bertscore() -> Iterator[list[str]]:
+    pairs = timed_pairs()
+    yield from _race({"Default": WSMD(), "Default, bfloat16": WSMD(dtype="bfloat16")}, pairs)
+    yield from _race({"`paper-wmd`, BERT-base": WSMD("paper-wmd")}, pairs.take(slice(250)))
+
+
+def _race(scorers: dict[str, WSMD], pairs: data.Labelled) -> Iterator[list[str]]:
+    """The scorers share a model, which the peer gets too."""
+    first, second, labels = pairs
+    peer = peers.bert_scorer(str(next(iter(scorers.values())).settings.model))
+    work: dict[str, Callable[[], Any]] = {"peer": partial(peer.score, first, second)}
+    work |= {name: partial(one.similarities, first, second) for name, one in scorers.items()}
+    warm = {name: run() for name, run in work.items()}
+    seconds = alternate(work, _ROUNDS)
+    for name in scorers:
+        rates = [f"{len(first) / median(seconds[key]):.0f}" for key in (name, "peer")]
+        quality = f"{100 * ranking_quality(warm[name], labels):.2f}"
+        yield [name, *rates, ratio(seconds["peer"], seconds[name]), quality]
 
 
 def share_outside_encoder(work: Callable[[], object]) -> tuple[float, float]:
@@ -46,6 +57,8 @@ def share_outside_encoder(work: Callable[[], object]) -> tuple[float, float]:
     def timed_read(*arguments: Any) -> Any:
         start = time.perf_counter()
         found = read(*arguments)
+        if torch.cuda.is_available():
+            torch.cuda.synchronize()
         inside.append(time.perf_counter() - start)
         return found
 
@@ -54,7 +67,8 @@ def share_outside_encoder(work: Callable[[], object]) -> tuple[float, float]:
     return total, total - sum(inside)
 
 
-def by_length(pairs: data.Labelled) -> Iterator[list[str]]:
+def by_length() -> Iterator[list[str]]:
+    pairs = timed_pairs()
     for tokens in (16, 32, 128, 512):
         scorer = WSMD(max_tokens=tokens)
         texts = data.long_pairs(pairs, max(1, tokens // 16), 4096 // tokens)
@@ -69,8 +83,8 @@ def tuning(paws: data.Labelled) -> None:
     print(f"; {total / (total - outside):.2f}× its one encoder pass", end="")
 
 
-def other_costs(pairs: data.Labelled) -> Iterator[list[str]]:
-    scorer = WSMD()
+def other_costs() -> Iterator[list[str]]:
+    scorer, pairs = WSMD(), timed_pairs()
     scorer.distances(pairs.first[:8], pairs.second[:8])
     total, outside = share_outside_encoder(partial(scorer.distances, *pairs[:2]))
     yield ["Share of the default's time outside the encoder", f"{outside / total:.1%}"]
@@ -95,14 +109,16 @@ def other_costs(pairs: data.Labelled) -> Iterator[list[str]]:
         yield [name, f"{seconds:.0f} s; peak {peak:.2f} GB{printed}"]
 
 
-def main() -> None:
-    warnings.simplefilter("ignore", WSMDWarning)  # the long texts are cut on purpose
-    pairs = data.read(data.PAWS_DEV).take(slice(-600, None))
-    header = ["Work", "Our pairs/s", "`bert-score` pairs/s", "Speed-up", "Our AUC"]
-    print_table(header, against_bertscore(pairs))
-    print_table(["Tokens a text", "ms a pair", "Outside the encoder"], by_length(pairs))
-    print_table(["Cost", "Measured"], other_costs(pairs))
-
+_TABLES: dict[str, Table] = {
+    "bertscore": (
+        ["Work", "Our pairs/s", "`bert-score` pairs/s", "Speed-up", "Our AUC"],
+        against_bertscore,
+    ),
+    "solver": (solver.HEADER, solver.rows),
+    "length": (["Tokens a text", "ms a pair", "Outside the encoder"], by_length),
+    "costs": (["Cost", "Measured"], other_costs),
+}
 
 if __name__ == "__main__":
-    main()
+    warnings.simplefilter("ignore", WSMDWarning)  # the long texts are cut on purpose
+    print_tables(_TABLES)
