@@ -9,7 +9,7 @@ from unittest import mock
 import numpy as np
 from support import COMMAND, SMALL, read_csv, write_csv
 
-from wsmd_metric.jobs import chunks, job
+from wsmd_metric.jobs import chunks, job, on_ray
 
 QUICK = ["--model", SMALL, "--embedding-layer", "1", "--layers", "0"]
 
@@ -118,7 +118,7 @@ def test_each_row_once_when_a_ray_worker_is_killed(fitted, paws, tmp_path):
             return super().__call__(batch)
 
     rows = [{"id": at, "predictions": paws[0][at], "references": paws[1][at]} for at in range(200)]
-    with wsmd_ray.ray_runner("local", 2), mock.patch.object(wsmd_ray, "ScoreBatch", DiesOnce):
+    with on_ray.ray_runner("local", 2), mock.patch.object(wsmd_ray, "ScoreBatch", DiesOnce):
         dataset = ray.data.from_items(rows, override_num_blocks=10)
         scored = wsmd_ray.score_dataset(dataset, scorer, workers=2, batch_size=20).take_all()
     scored.sort(key=lambda row: row["id"])

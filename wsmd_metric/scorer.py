@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import inputs
+from .encoded import EncodedCorpus, EncodedText
 from .explanation import Explanation, explain_pair
 from .notices import progress_bar, warn
 from .scoring.calibration import Calibration
-from .scoring.encoded import EncodedCorpus, EncodedText, require_signature
 from .scoring.engine import Engine, Scores
 from .scoring.pairs import HeadScores
 from .scoring.recipe import Recipe
 from .scoring.search import nearest
 from .scoring.variability import attention_variability
-from .settings import Head, ModelShape, Settings
+from .settings import Head, ModelShape, Settings, require_signature
 from .storage.corpus_file import read_corpus
 from .storage.scorer_folder import read_scorer, recipe_for, write_scorer
 
@@ -136,7 +136,9 @@ class WSMD:
 
     def load_corpus(self, path: str | Path) -> EncodedCorpus:
         """Read what `EncodedCorpus.save` wrote, if its signature is this scorer's."""
-        return read_corpus(Path(path), self.signature)
+        signature = self.signature
+        stored = read_corpus(Path(path), signature)
+        return EncodedCorpus((EncodedText(text, signature, one) for text, one in stored), signature)
 
     def similarity_matrix(self, queries: Comparable, corpus: Comparable) -> np.ndarray:
         """Every query against every text of the corpus, of shape (queries, corpus)."""
@@ -162,7 +164,7 @@ class WSMD:
         asked, searched = self._encoded(None, queries=queries, corpus=corpus)
         results = []
         for query in asked.sentences:
-            found = nearest(self._engine.solver, query, searched, top_k)
+            found = nearest(self._engine.solver, query, searched.search_index, top_k)
             pairs = [(query, searched.sentences[row]) for row, _ in found]
             similarities = self._engine.similarity_of(pairs, np.array([d for _, d in found]))
             results.append(

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from . import analysis, scoring, showing
+from . import compare, demo, explain, paws, register, score, tune
 from .messages import say
 
 app = typer.Typer(
@@ -18,13 +18,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for _command in (
-    scoring.register,
-    scoring.score,
-    scoring.paws,
-    analysis.compare,
-    analysis.tune,
-    showing.explain,
-    showing.demo,
+    register.register,
+    score.score,
+    paws.paws,
+    compare.compare,
+    tune.tune,
+    explain.explain,
+    demo.demo,
 ):
     app.command()(_command)
 
@@ -38,7 +38,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = _show_warning
     try:
-        app(prog_name="wsmd", args=scoring.with_ray_address(sys.argv[1:]))
+        app(prog_name="wsmd", args=score.with_ray_address(sys.argv[1:]))
     except (ValueError, TypeError, OSError, ImportError) as error:
         if os.environ.get("WSMD_DEBUG"):
             raise

@@ -1,15 +1,13 @@
 """A job's rows in chunks. Their bounds depend on the input alone, so a resumed run repeats them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..files.pairs import Pair
 from ..notices import LongTextError
-
-if TYPE_CHECKING:
-    from ..scorer import WSMD
+from ..scorer import WSMD
 
 _ROWS = 512
 _CHARACTERS = 500_000
@@ -23,7 +21,7 @@ class Chunk(NamedTuple):
 
 
 # Gives each chunk's start and its rows for the ledger, in any order.
-Runner = Callable[["WSMD", Iterator[Chunk], str], Iterator[tuple[int, np.ndarray]]]
+Runner = Callable[[WSMD, Iterator[Chunk], str], Iterator[tuple[int, np.ndarray]]]
 
 
 def chunks_of(pairs: Iterable[Pair]) -> Iterator[Chunk]:
@@ -40,7 +38,7 @@ def chunks_of(pairs: Iterable[Pair]) -> Iterator[Chunk]:
         yield chunk
 
 
-def score_chunk(scorer: "WSMD", chunk: Chunk, noun: str) -> np.ndarray:
+def score_chunk(scorer: WSMD, chunk: Chunk, noun: str) -> np.ndarray:
     try:
         scores = scorer.score(chunk.predictions, chunk.references, quiet=True)
     except LongTextError as error:
@@ -51,7 +49,5 @@ def score_chunk(scorer: "WSMD", chunk: Chunk, noun: str) -> np.ndarray:
     return np.column_stack([scores.distances, scores.similarities, probabilities, scores.troubles])
 
 
-def run_here(
-    scorer: "WSMD", chunks: Iterator[Chunk], noun: str
-) -> Iterator[tuple[int, np.ndarray]]:
+def run_here(scorer: WSMD, chunks: Iterator[Chunk], noun: str) -> Iterator[tuple[int, np.ndarray]]:
     return ((chunk.start, score_chunk(scorer, chunk, noun)) for chunk in chunks)

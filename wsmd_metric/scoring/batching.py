@@ -1,6 +1,6 @@
 """Scores any number of pairs in bounded memory, encoding a repeated text once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from ..notices import progress_bar
 from ..sentence.sentence import Sentence, SplitText
 from ..sentence.statistics import Statistics
 from ..settings import Head
-from .pairs import PairSolver
+from .grouping import in_groups
+from .pairs import HeadScores, PairSolver
 from .reader import Reader
 
 _CHUNK_BYTES = 96 << 20
@@ -21,10 +22,14 @@ def score_pairs(
     reader: Reader,
     solver: PairSolver,
     pairs: Sequence[SplitPair],
-    heads: Sequence[Head],
+    heads: tuple[Head, ...],
     statistics: Statistics,
-) -> np.ndarray:
-    """Distance, word term and structure term, of shape (3, pairs, heads or 1)."""
+) -> HeadScores:
+    """Without heads, the arrays have one column, for the words alone."""
+
+    def size_of(row: int) -> int:
+        return sum(reader.size_of(split, heads) for split in pairs[row])
+
     results = np.zeros((3, len(pairs), max(len(heads), 1)))
     first_row: dict[frozenset[str], int] = {}
     same_as = [
@@ -36,7 +41,7 @@ def score_pairs(
     last_use = {split.text: row for row in rows for split in pairs[row]}
     kept: dict[str, Sentence] = {}
     with progress_bar(len(last_use), "Scoring", " texts", reader.settings.progress) as bar:
-        for chunk in _chunks(reader, pairs, rows, heads):
+        for chunk in in_groups(rows, size_of, _CHUNK_BYTES):
             new = {one.text: one for row in chunk for one in pairs[row] if one.text not in kept}
             sentences = reader.read(list(new.values()), heads, statistics, bar.update)
             kept.update(zip(new, sentences, strict=True))
@@ -46,7 +51,7 @@ def score_pairs(
             )
             done = set(chunk)
             kept = _within_budget({t: one for t, one in kept.items() if last_use[t] not in done})
-    return results[:, same_as]
+    return HeadScores(heads, *results[:, same_as])
 
 
 def read_all(
@@ -54,29 +59,12 @@ def read_all(
 ) -> list[Sentence]:
     """A sentence for every text, for callers that keep them all."""
     distinct = sorted({one.text: one for one in splits}.values(), key=lambda one: -len(one.ids))
-    singles = [(split, split) for split in distinct]
     sentences: dict[str, Sentence] = {}
     with progress_bar(len(distinct), "Encoding", " texts", reader.settings.progress) as bar:
-        for chunk in _chunks(reader, singles, range(len(singles)), heads):
-            part = [distinct[row] for row in chunk]
+        for part in in_groups(distinct, lambda split: reader.size_of(split, heads), _CHUNK_BYTES):
             read = reader.read(part, heads, statistics, bar.update)
             sentences.update(zip((split.text for split in part), read, strict=True))
     return [sentences[split.text] for split in splits]
-
-
-def _chunks(
-    reader: Reader, pairs: Sequence[SplitPair], rows: Sequence[int], heads: Sequence[Head]
-) -> Iterator[list[int]]:
-    chunk: list[int] = []
-    size = 0
-    for row in rows:
-        chunk.append(row)
-        size += sum(reader.size_of(split, heads) for split in pairs[row])
-        if size >= _CHUNK_BYTES:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
 
 
 def _within_budget(sentences: dict[str, Sentence]) -> dict[str, Sentence]:

@@ -1,6 +1,7 @@
 """A recipe with its model loaded. It takes input that is checked already."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from ..encoder import open_encoder
 from ..notices import warn_of_troubles
 from ..sentence.sentence import Sentence, SplitText
 from ..sentence.statistics import Statistics
-from ..settings import Head, sign
+from ..settings import sign
 from .batching import read_all, score_pairs
 from .fitting import fit_statistics, warn_if_small
 from .fusion import make_fusion
@@ -83,17 +84,14 @@ class Engine:
     def score(self, rows: Rows, quiet: bool) -> Scores:
         """Each row's first text against the closest of its others."""
         prepared = self._prepare(rows, quiet=quiet)
-        scores = self._score_pairs(prepared, rows, self.scoring_heads)
-        pairs = prepared.pairs(rows)
+        pairs, statistics = prepared.pairs(rows), prepared.statistics
+        scores = score_pairs(self.reader, self.solver, pairs, self.scoring_heads, statistics)
         empty = np.array([bool(a.words.texts) != bool(b.words.texts) for a, b in pairs], bool)
         distances = scores.mean_distances
         similarities = self.similarity(distances, empty)
         bounds = np.cumsum([0] + [len(row) - 1 for row in rows])
         ranked = np.where(empty, np.inf, distances)
-        closest = [
-            start + ranked[start:end].argmin()
-            for start, end in zip(bounds, bounds[1:], strict=False)
-        ]
+        closest = [start + ranked[start:end].argmin() for start, end in pairwise(bounds)]
         probabilities = None
         if calibration := self.recipe.calibration:
             probabilities = np.where(empty, 0.0, calibration.probabilities(scores))[closest]
@@ -102,11 +100,13 @@ class Engine:
             similarities[closest],
             probabilities,
             np.array(prepared.troubles, int),
-            self.signature(prepared.statistics),
+            self.signature(statistics),
         )
 
     def head_scores(self, rows: Rows) -> HeadScores:
-        return self._score_pairs(self._prepare(rows), rows, self.reader.heads)
+        prepared = self._prepare(rows)
+        pairs = prepared.pairs(rows)
+        return score_pairs(self.reader, self.solver, pairs, self.reader.heads, prepared.statistics)
 
     def read(self, rows: Rows, prompt: str | None = None) -> tuple[dict[str, Sentence], str]:
         """The sentence of each text in the rows, and their signature."""
@@ -137,8 +137,3 @@ class Engine:
             warn_if_small(len(splits))
             statistics = fit_statistics(self.reader, texts, lambda _: splits)
         return _Prepared(splits, statistics or Statistics(), troubles)
-
-    def _score_pairs(self, prepared: _Prepared, rows: Rows, heads: tuple[Head, ...]) -> HeadScores:
-        pairs = prepared.pairs(rows)
-        terms = score_pairs(self.reader, self.solver, pairs, heads, prepared.statistics)
-        return HeadScores(heads, *terms)

@@ -1,6 +1,6 @@
 """Solves pairs of sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from ..sentence.sentence import Sentence
 from ..settings import Head
 from ..transport import solve_all
 from .fusion import Fusion, Terms
+from .grouping import in_groups
 
 _CELLS_AT_ONCE = 2_000_000  # of plans, over all heads
 
@@ -49,7 +50,7 @@ class PairSolver(NamedTuple):
                 open_rows.append(row)
             else:
                 results[:2, row] = self.fusion.empty_distance
-        for rows in _groups(open_rows, pairs):
+        for rows in in_groups(open_rows, lambda row: _cells(*pairs[row]), _CELLS_AT_ONCE):
             solved = self.solve([in_fixed_order(*pairs[row]) for row in rows])
             for row, (terms, _) in zip(rows, solved, strict=True):
                 results[:, row] = (
@@ -84,15 +85,5 @@ def in_fixed_order(first: Sentence, second: Sentence) -> tuple[Sentence, Sentenc
     return (first, second) if first.key <= second.key else (second, first)
 
 
-def _groups(rows: list[int], pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
-    group: list[int] = []
-    cells = 0
-    for row in rows:
-        first, second = pairs[row]
-        group.append(row)
-        cells += (len(first.structure) + 1) * len(first.words) * len(second.words)
-        if cells >= _CELLS_AT_ONCE:
-            yield group
-            group, cells = [], 0
-    if group:
-        yield group
+def _cells(first: Sentence, second: Sentence) -> int:
+    return (len(first.structure) + 1) * len(first.words) * len(second.words)

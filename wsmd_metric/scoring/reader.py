@@ -1,7 +1,7 @@
 """Turns texts into sentences under one set of settings."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from ..encoder import Encoder, Encoding, Tokens
 from ..sentence.frequency import Lexicon
@@ -17,6 +17,8 @@ from ..settings import Head, Settings, choose_heads
 # Attention grows with the square of the length, so a longer text is read only on request.
 _MOST_TOKENS_UNASKED = 2048
 _TOKENIZED_AT_ONCE = 256
+
+_whitenings: WeakKeyDictionary[Encoder, dict[int, Whitening]] = WeakKeyDictionary()  # by layer
 
 
 class Reader:
@@ -88,7 +90,7 @@ class Reader:
         masses = self._lexicon if self.settings.weights == "frequency" else statistics.masses
         whitening = statistics.whitening
         if self.settings.whitening == "model":
-            whitening = self._model_whitening
+            whitening = _model_whitening(self.encoder, self.embedding_layer)
         # All encoding comes first, so that torch's and NumPy's threads do not compete.
         encodings = {}
         for position, encoding in self.encode(splits, heads):
@@ -106,12 +108,14 @@ class Reader:
         """Bytes that a text's encoding takes."""
         return 4 * len(split.ids) * (self.encoder.shape.width + len(heads) * len(split.ids))
 
-    @cached_property
-    def _model_whitening(self) -> Whitening:
-        tokenized = self.encoder.tokenize(REFERENCE_TEXTS, self.encoder.token_limit)
-        rows = [tokens.ids for tokens in tokenized]
+
+def _model_whitening(encoder: Encoder, layer: int) -> Whitening:
+    known = _whitenings.setdefault(encoder, {})
+    if layer not in known:
+        tokenized = encoder.tokenize(REFERENCE_TEXTS, encoder.token_limit)
         vectors = [
             encoding.vectors[[start < end for start, end in tokenized[row].spans]]
-            for row, encoding in self.encoder.encode(rows, self.embedding_layer, ())
+            for row, encoding in encoder.encode([tokens.ids for tokens in tokenized], layer, ())
         ]
-        return standardisation(vectors)
+        known[layer] = standardisation(vectors)
+    return known[layer]

@@ -58,14 +58,8 @@ class Recipe:
             if option.metadata["signed"]
             and getattr(self.settings, option.name) != getattr(changed.settings, option.name)
         } - {"model", "dtype"}  # the model is checked by its fingerprint
-        if (
-            self.calibration
-            and differing == {"structure_weight"}
-            and not changed.settings.structure_weight
-        ):
-            return replace(
-                changed, calibration=None
-            )  # the baseline: no structure, so no classifier
+        if differing == {"structure_weight"} and not changed.settings.structure_weight:
+            return replace(changed, calibration=None)  # the baseline, which has no classifier
         if self.calibration and differing:
             raise ValueError(f"This scorer is calibrated, so {min(differing)} cannot change.")
         if self.statistics and (outdating := differing - _AFTER_STATISTICS):

@@ -7,21 +7,32 @@ for the fused distance.
 
 import numpy as np
 
-from ..sentence.sentence import Sentence, unit
+from ..sentence.sentence import Sentence
 from ..settings import Settings
 from .costs import cost_unit, vector_cost
-from .encoded import EncodedCorpus
 from .pairs import PairSolver
 
 _SLACK = 1e-4  # bounds are computed in float32
 _BLOCK = 128
 
 
+class SearchIndex:
+    """What every query needs of a corpus."""
+
+    def __init__(self, sentences: list[Sentence]) -> None:
+        self.sentences = sentences
+        self.centres = np.array([sentence.centre for sentence in sentences], ndmin=2)
+        self.squared_lengths = np.einsum("ij,ij->i", self.centres, self.centres)
+        self.rows_by_key: dict[str, list[int]] = {}
+        for row, sentence in enumerate(sentences):
+            self.rows_by_key.setdefault(sentence.key, []).append(row)
+
+
 def nearest(
-    solver: PairSolver, query: Sentence, corpus: EncodedCorpus, count: int
+    solver: PairSolver, query: Sentence, corpus: SearchIndex, count: int
 ) -> list[tuple[int, float]]:
     """The `count` closest rows with their distances; ties go to the earlier row."""
-    if not query.words or not len(corpus):
+    if not query.words or not corpus.sentences:
         distances = solver.distances([(query, other) for other in corpus.sentences])
         return [
             (int(row), float(distances[row]))
@@ -57,13 +68,12 @@ def nearest(
 
 
 def _centre_bounds(
-    query: Sentence, corpus: EncodedCorpus, settings: Settings
+    query: Sentence, corpus: SearchIndex, settings: Settings
 ) -> tuple[np.ndarray, np.ndarray]:
     """The cosines between mean vectors, and a bound on the words' cost by Jensen's inequality."""
-    lengths = np.einsum("ij,ij->i", corpus.centres, corpus.centres)
+    lengths, own = corpus.squared_lengths, query.centre @ query.centre
     products = corpus.centres @ query.centre
-    cosines = (corpus.centres @ unit(query.centre)) / np.sqrt(np.maximum(lengths, 1e-30))
-    own = query.centre @ query.centre
+    cosines = products / np.sqrt(np.maximum(lengths * own, 1e-30))
     squares = np.maximum((1 - 1e-5) * (lengths + own) - 2 * products, 0)
     bound = np.sqrt(squares) if settings.cost == "euclidean" else squares / 2
     return cosines, bound / cost_unit(settings)

@@ -79,7 +79,8 @@ def build_sentence(
     if whole:
         vectors, attention = _pool_words(tokens, vectors, attention)
     if settings.attention == "root":
-        attention = np.sqrt(attention * (1 - np.eye(attention.shape[1], dtype=np.float32)))
+        attention = np.sqrt(attention)
+        np.einsum("hii->hi", attention)[:] = 0
     positions = attention.shape[1]
     moments = np.zeros((2, len(attention)))
     if settings.fusion == "sum":
@@ -103,12 +104,12 @@ def build_sentence(
     if settings.cost != "euclidean" or settings.fusion == "matched":
         vectors = unit(vectors)
 
-    members = np.zeros((len(split.words.texts), 0), np.float32)
+    subtrees = np.zeros((0, vectors.shape[1]), np.float32)
+    in_subtrees = np.zeros((len(words) + 1, 0), np.float32)
     if settings.cost == "swd":
         members = subtree_members(split.parse)
-    shares = members / np.maximum(members.sum(axis=1, keepdims=True), 1)
-    sizes = np.array([len(of_word) for of_word in split.words.tokens])
-    mean_share = (shares[kept].sum(axis=0) if whole else sizes @ shares) / positions
+        subtrees = unit((members[kept].T * mass).astype(np.float32) @ vectors)
+        in_subtrees = _subtree_shares(members, split, kept, whole, positions)
     return Sentence(
         key=hashlib.sha256(repr((split.ids, [w.lower() for w in words])).encode()).hexdigest()[:32],
         words=words,
@@ -118,8 +119,8 @@ def build_sentence(
         structure=np.ascontiguousarray(attention),
         positions=positions,
         moments=moments,
-        subtrees=unit((members[kept].T * mass).astype(np.float32) @ vectors),
-        in_subtrees=np.vstack([shares[kept], mean_share], dtype=np.float32),
+        subtrees=subtrees,
+        in_subtrees=in_subtrees,
     )
 
 
@@ -141,6 +142,15 @@ def _pool_words(
     holds[rows, [position for of_word in tokens for position in of_word]] = 1
     mean = holds / holds.sum(axis=1, keepdims=True)
     return mean @ vectors, mean @ attention @ holds.T
+
+
+def _subtree_shares(
+    members: np.ndarray, split: SplitText, kept: list[int], whole: bool, positions: int
+) -> np.ndarray:
+    shares = members / np.maximum(members.sum(axis=1, keepdims=True), 1)
+    sizes = np.array([len(of_word) for of_word in split.words.tokens])
+    mean_share = (shares[kept].sum(axis=0) if whole else sizes @ shares) / positions
+    return np.vstack([shares[kept], mean_share], dtype=np.float32)
 
 
 def _spell_out(vectors: np.ndarray, words: list[str], rows: list[int]) -> None:

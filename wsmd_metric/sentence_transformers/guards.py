@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from ..scoring.encoded import EncodedCorpus, EncodedText
+from ..encoded import EncodedCorpus, EncodedText
 
 
 def refuse_vectors(*_: Any, **__: Any) -> NoReturn:

@@ -8,8 +8,8 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 from .. import inputs
+from ..encoded import EncodedText
 from ..scorer import WSMD
-from ..scoring.encoded import EncodedText
 from ..storage.scorer_folder import INDEX
 from .guards import guarded, refuse_vectors
 

@@ -2,7 +2,7 @@
 
 from .options import Head, Settings
 from .presets import PRESETS, ModelShape, choose_heads, choose_settings, merge_options
-from .signature import digest, sign
+from .signature import digest, require_signature, sign
 
 __all__ = [
     "PRESETS",
@@ -13,5 +13,6 @@ __all__ = [
     "choose_settings",
     "digest",
     "merge_options",
+    "require_signature",
     "sign",
 ]

@@ -58,3 +58,12 @@ def describe_heads(heads: Sequence[Head], heads_per_layer: int) -> str:
             f"{layer}.{n}" for n in (["*"] if len(numbers) == heads_per_layer else numbers)
         ]
     return ",".join(described)
+
+
+def require_signature(found: str, expected: str) -> None:
+    if found != expected:
+        theirs, ours = set(found.split("|")), set(expected.split("|"))
+        raise ValueError(
+            "These texts were encoded under another signature; encode them again. They have "
+            f"{sorted(theirs - ours)} where this scorer has {sorted(ours - theirs)}."
+        )

@@ -8,34 +8,34 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ..atomic import replacing
-from ..scoring.encoded import EncodedCorpus, EncodedText, require_signature
 from ..sentence.sentence import Sentence
+from ..settings import require_signature
 from . import require_format
 
 _FORMAT, _VERSION = "wsmd-corpus", 1
 _ARRAYS = ("mass", "vectors", "centre", "structure", "moments", "subtrees", "in_subtrees")
 
 
-def write_corpus(corpus: EncodedCorpus, path: Path) -> None:
+def write_corpus(path: Path, signature: str, corpus: list[tuple[str, Sentence]]) -> None:
     index = {
         "format": _FORMAT,
         "format_version": _VERSION,
-        "signature": corpus.signature,
+        "signature": signature,
         "texts": [
             {
-                "text": item.text,
-                "key": item.sentence.key,
-                "words": item.sentence.words,
-                "positions": item.sentence.positions,
-                "shapes": [getattr(item.sentence, name).shape for name in _ARRAYS],
+                "text": text,
+                "key": sentence.key,
+                "words": sentence.words,
+                "positions": sentence.positions,
+                "shapes": [getattr(sentence, name).shape for name in _ARRAYS],
             }
-            for item in corpus
+            for text, sentence in corpus
         ],
     }
     # The index is a tensor, because safetensors limits the size of its metadata.
     tensors: dict[str, np.ndarray] = {"index": np.frombuffer(json.dumps(index).encode(), np.uint8)}
     for name in _ARRAYS:
-        parts = [getattr(sentence, name).ravel() for sentence in corpus.sentences]
+        parts = [getattr(sentence, name).ravel() for _, sentence in corpus]
         tensors[name] = np.concatenate(parts) if parts else np.zeros(0)
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft:
@@ -45,7 +45,7 @@ def write_corpus(corpus: EncodedCorpus, path: Path) -> None:
             raise OSError(f"Cannot write {path}: {error}") from None
 
 
-def read_corpus(path: Path, signature: str) -> EncodedCorpus:
+def read_corpus(path: Path, signature: str) -> list[tuple[str, Sentence]]:
     try:
         tensors = load_file(path)
         index = json.loads(tensors["index"].tobytes())
@@ -61,5 +61,5 @@ def read_corpus(path: Path, signature: str) -> EncodedCorpus:
             start, used[name] = used[name], used[name] + int(np.prod(shape))
             arrays[name] = tensors[name][start : used[name]].reshape(shape)
         sentence = Sentence(entry["key"], entry["words"], positions=entry["positions"], **arrays)
-        items.append(EncodedText(entry["text"], signature, sentence))
-    return EncodedCorpus(items, signature)
+        items.append((entry["text"], sentence))
+    return items

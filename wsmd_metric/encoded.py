@@ -6,9 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
 
-import numpy as np
-
-from ..sentence.sentence import Sentence
+from .scoring.search import SearchIndex
+from .sentence.sentence import Sentence
+from .settings import require_signature
+from .storage.corpus_file import write_corpus
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,27 +50,9 @@ class EncodedCorpus(Sequence[EncodedText]):
         return [item.sentence for item in self._items]
 
     @cached_property
-    def centres(self) -> np.ndarray:
-        return np.stack([sentence.centre for sentence in self.sentences])
-
-    @cached_property
-    def rows_by_key(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
-        for row, sentence in enumerate(self.sentences):
-            rows.setdefault(sentence.key, []).append(row)
-        return rows
+    def search_index(self) -> SearchIndex:
+        return SearchIndex(self.sentences)
 
     def save(self, path: str | Path) -> None:
         """Write one safetensors file, which `WSMD.load_corpus` reads."""
-        from ..storage.corpus_file import write_corpus
-
-        write_corpus(self, Path(path))
-
-
-def require_signature(found: str, expected: str) -> None:
-    if found != expected:
-        theirs, ours = set(found.split("|")), set(expected.split("|"))
-        raise ValueError(
-            "These texts were encoded under another signature; encode them again. They have "
-            f"{sorted(theirs - ours)} where this scorer has {sorted(ours - theirs)}."
-        )
+        write_corpus(Path(path), self.signature, [(item.text, item.sentence) for item in self])

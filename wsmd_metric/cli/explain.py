@@ -1,4 +1,4 @@
-"""`wsmd explain` and `wsmd demo`."""
+"""`wsmd explain`."""
 
 import json
 from pathlib import Path
@@ -29,17 +29,3 @@ def explain(
     print(json.dumps(explanation.to_dict()) if as_json else explanation)
     if output:
         explanation.save(output)
-
-
-def demo(
-    host: Annotated[
-        str, typer.Option(help="0.0.0.0 opens the page to your network.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int | None, typer.Option(help="The first free one from 7860 unless given.")
-    ] = None,
-) -> None:
-    """Start the demo page."""
-    from ..demo import launch
-
-    launch(host, port)

@@ -1,0 +1,43 @@
+import ast
+from importlib.util import resolve_name
+
+from support import ROOT
+
+# A part may import only from the lines above its own.
+FLOW = [
+    {"atomic", "extras", "notices", "plotting", "sample", "settings"},
+    {"inputs", "registration"},
+    {"encoder", "sentence", "transport", "files"},
+    {"scoring"},
+    {"storage", "explanation"},
+    {"encoded"},
+    {"scorer"},
+    {"analysis", "jobs"},
+    {"tuning", "metric", "sentence_transformers", "demo", "ray"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+LEVEL = {part: level for level, parts in enumerate(FLOW) for part in parts}
+
+
+def imported_parts(path):
+    """Imports inside functions count too."""
+    package = ".".join(path.parent.relative_to(ROOT).parts)
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names = [f"{module}.{alias.name}".split(".") for alias in node.names]
+            yield from (name[1] for name in names if name[0] == "wsmd_metric")
+
+
+def test_imports_follow_the_flow():
+    imports = {
+        (path.relative_to(ROOT).parts[1].removesuffix(".py"), other)
+        for path in (ROOT / "wsmd_metric").rglob("*.py")
+        for other in imported_parts(path)
+    }
+    assert ("scoring", "transport") in imports
+    assert not {
+        (one, other) for one, other in imports if one != other and LEVEL[one] <= LEVEL[other]
+    }
+    assert {other for one, other in imports if one == "transport"} == {"transport"}
