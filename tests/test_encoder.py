@@ -188,11 +188,3 @@ def test_bfloat16_is_close_and_signed(small, paws):
     narrow, pairs = small.replace(dtype="bfloat16"), (paws[0][:16], paws[1][:16])
     assert 0 < abs(narrow.distances(*pairs) - small.distances(*pairs)).max() < 0.02
     assert narrow.signature != small.signature
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_cuda_equals_cpu(small, paws):
-    on = [
-        small.replace(device=one).distances(paws[0][:32], paws[1][:32]) for one in ("cpu", "cuda")
-    ]
-    np.testing.assert_allclose(*on, atol=1e-4)

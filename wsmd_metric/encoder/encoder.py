@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from ..notices import warn
 from ..settings import Head, ModelShape, digest
 from .taps import Output, Taps, require_finite
 from .tokens import Tokenizer, token_limit
@@ -27,7 +28,7 @@ class Encoder:
         self, model: Any, tokenizer: Any, name: str, device: str | None, dtype: str
     ) -> None:
         self.model, self.tokenizer, self.name = model, tokenizer, name
-        self.device = device or self.weights_device
+        self.device, self._dtype = device or self.weights_device, dtype
         self.tokenize = Tokenizer(tokenizer)
         twin = make_twin(model, self.device, dtype)
         self.token_limit = token_limit(twin, tokenizer)
@@ -72,6 +73,11 @@ class Encoder:
         batch_size: int | None = None,
     ) -> Iterator[tuple[int, Encoding]]:
         """Each row's position and encoding, longest first. `heads` are sorted."""
+        if self._dtype == "float32" and _rounds_products(self.device):
+            warn(
+                "torch is set to round float32 products (TF32 or bfloat16), which shifts scores. "
+                'For comparable ones, call torch.set_float32_matmul_precision("highest").'
+            )
         by_layer: dict[int, list[int]] = {}
         for layer, head in heads:
             by_layer.setdefault(layer, []).append(head)
@@ -107,3 +113,10 @@ class Encoder:
             "input_ids": torch.from_numpy(ids).to(self.device),
             "attention_mask": torch.from_numpy(mask).to(self.device),
         }
+
+
+def _rounds_products(device: str) -> bool:
+    """Tried out, since the flags that decide this differ by device and by version of torch."""
+    fine = torch.full((128, 128), 1 + 2**-12, dtype=torch.float32, device=device)
+    with torch.autocast(fine.device.type, enabled=False):
+        return bool((fine @ torch.ones_like(fine))[0, 0] == len(fine))

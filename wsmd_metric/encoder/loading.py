@@ -11,6 +11,7 @@ from typing import Any
 import torch
 import transformers
 
+from ..notices import warn
 from ..settings import Settings
 from .encoder import Encoder
 from .twin import text_encoder_of
@@ -45,7 +46,7 @@ def open_encoder(settings: Settings, model: Any = None, tokenizer: Any = None) -
         if tokenizer is None:
             raise ValueError("A loaded model needs its tokenizer: pass tokenizer=...")
         return Encoder(model, tokenizer, name, device, settings.dtype)
-    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+    device = device or _default_device()
     key = (_version_of(name), settings.revision, settings.trust_remote_code, device, settings.dtype)
     with _loading:
         encoder = _in_use.get(key) if tokenizer is None else None
@@ -67,6 +68,17 @@ def _check_device(device: str | None) -> str | None:
             reason = str(error).splitlines()[0]
             raise ValueError(f"device {device!r} is not available here: {reason}") from None
     return device
+
+
+def _default_device() -> str:
+    if not torch.cuda.is_available():
+        return "cpu"
+    try:
+        _check_device("cuda")
+    except ValueError as error:  # as in a worker that was forked from a process that uses CUDA
+        warn(f"The encoder runs on the CPU, since {error}")
+        return "cpu"
+    return "cuda"
 
 
 def _version_of(name: str) -> Any:
