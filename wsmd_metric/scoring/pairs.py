@@ -11,7 +11,7 @@ from ..transport import solve_all
 from .fusion import Fusion, Terms
 from .grouping import in_groups
 
-_CELLS_AT_ONCE = 2_000_000  # of plans, over all heads
+_CELLS_PER_THREAD = 2_000_000  # of plans, over all heads
 
 
 class HeadScores(NamedTuple):
@@ -50,7 +50,8 @@ class PairSolver(NamedTuple):
                 open_rows.append(row)
             else:
                 results[:2, row] = self.fusion.empty_distance
-        for rows in in_groups(open_rows, lambda row: _cells(*pairs[row]), _CELLS_AT_ONCE):
+        budget = self.threads * _CELLS_PER_THREAD
+        for rows in in_groups(open_rows, lambda row: _cells(*pairs[row]), budget):
             solved = self.solve([in_fixed_order(*pairs[row]) for row in rows])
             for row, (terms, _) in zip(rows, solved, strict=True):
                 results[:, row] = (

@@ -134,7 +134,7 @@ def _kept_words(split: SplitText, settings: Settings) -> list[int]:
 
 
 def _pool_words(
-    tokens: list[list[int]], vectors: np.ndarray, attention: np.ndarray
+    tokens: list[tuple[int, ...]], vectors: np.ndarray, attention: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Average a word's vectors and the attention it pays; add up the attention it gets."""
     holds = np.zeros((len(tokens), len(vectors)), np.float32)

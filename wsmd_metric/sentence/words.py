@@ -18,14 +18,15 @@ _LONGEST_COMPOUND = 6
 class Words(NamedTuple):
     texts: list[str]
     spans: list[tuple[int, int]]
-    tokens: list[list[int]]  # each word's token positions
+    # Each word's token positions. Millions of lists would keep the garbage collector busy.
+    tokens: list[tuple[int, ...]]
 
 
 def group_words(text: str, pieces: Sequence[str], spans: Sequence[tuple[int, int]]) -> Words:
     """A token opens a word where the text does. In scripts without spaces, each token does."""
     starts = {found.start() for found in _WORD.finditer(text)}
     word_spans: list[tuple[int, int]] = []
-    tokens: list[list[int]] = []
+    tokens: list[tuple[int, ...]] = []
     reached = 0
     for position, (start, end) in enumerate(spans):
         if start < end and text[start] == " ":
@@ -37,10 +38,10 @@ def group_words(text: str, pieces: Sequence[str], spans: Sequence[tuple[int, int
         opens = start >= reached and start in starts and not piece.startswith("##")
         if opens or after_gap or not tokens:
             word_spans.append((start, end))
-            tokens.append([position])
+            tokens.append((position,))
         else:
             word_spans[-1] = (word_spans[-1][0], end)
-            tokens[-1].append(position)
+            tokens[-1] += (position,)
         reached = end
     return Words([text[start:end] for start, end in word_spans], word_spans, tokens)
 
@@ -64,6 +65,6 @@ def join_compounds(text: str, words: Words, lexicon: Lexicon) -> Words:
     while end:
         start = best[end][1]
         spans.append((words.spans[start][0], words.spans[end - 1][1]))
-        tokens.append([position for part in words.tokens[start:end] for position in part])
+        tokens.append(sum(words.tokens[start:end], ()))
         end = start
     return Words([text[start:end] for start, end in spans[::-1]], spans[::-1], tokens[::-1])
