@@ -32,7 +32,10 @@ def timed_pairs() -> data.Labelled:
 
 def against_bertscore() -> Iterator[list[str]]:
     pairs = timed_pairs()
-    yield from _race({"Default": WSMD(), "Default, bfloat16": WSMD(dtype="bfloat16")}, pairs)
+    scorers = {"Default": WSMD()}
+    if torch.cuda.is_available() or torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        scorers["Default, bfloat16"] = WSMD(dtype="bfloat16")
+    yield from _race(scorers, pairs)
     yield from _race({"`paper-wmd`, BERT-base": WSMD("paper-wmd")}, pairs.take(slice(250)))
 
 

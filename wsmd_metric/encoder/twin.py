@@ -5,7 +5,6 @@ that a user lent stays exactly as it is, even while other threads use it.
 """
 
 import copy
-import platform
 from typing import Any
 
 import torch
@@ -13,7 +12,7 @@ import xxhash
 
 
 class _OneDnnLinear(torch.nn.Linear):
-    """torch sends float32 products to MKL, which runs at half of oneDNN's speed on AMD."""
+    """MKL, torch's choice for float32, has half of oneDNN's speed on AMD's AVX-512."""
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         return torch.ops.mkldnn._linear_pointwise(rows, self.weight, self.bias, "none", [], "")
@@ -34,7 +33,7 @@ def make_twin(model: Any, device: str, dtype: str) -> Any:
     for buffer in source.buffers():
         shared[id(buffer)] = buffer.detach().to(device)
     twin = copy.deepcopy(source, shared).eval()
-    use_onednn = device == "cpu" and _onednn_runs(precision)
+    use_onednn = device == "cpu" and _onednn_helps(precision)
     for module in twin.modules():
         if hasattr(getattr(module, "config", None), "_attn_implementation"):
             module.config._attn_implementation = "eager"
@@ -45,8 +44,8 @@ def make_twin(model: Any, device: str, dtype: str) -> Any:
     return twin
 
 
-def _onednn_runs(precision: torch.dtype) -> bool:
-    if platform.machine().lower() not in ("x86_64", "amd64"):
+def _onednn_helps(precision: torch.dtype) -> bool:
+    if torch.backends.cpu.get_cpu_capability() != "AVX512":  # without it, MKL is the faster
         return False
     try:
         ones = torch.ones(2, 2, dtype=precision)
