@@ -44,20 +44,13 @@ def paws(
         say(*pairs.notes)
         (first, second), labels = pairs.texts(), pairs.labels()
 
-    import datasets
     import evaluate
 
     from ..inputs import is_binary
 
-    columns = {"sentence1": first[:limit], "sentence2": second[:limit], "label": labels[:limit]}
-    data = datasets.Dataset.from_dict(columns)
     if not is_binary(labels):
         raise ValueError("PAWS labels are 0 or 1. For graded labels, use wsmd score.")
-    rows = {
-        "predictions": data["sentence1"],
-        "references": data["sentence2"],
-        "labels": data["label"],
-    }
+    rows = {"predictions": first[:limit], "references": second[:limit], "labels": labels[:limit]}
     metric = evaluate.load(registration.METRIC_PATH, preset, keep_in_memory=True)
     results = {"with_structure": metric.compute(**rows, **options)}
     if "fusion:structure-only" not in results["with_structure"]["signature"]:
@@ -66,7 +59,7 @@ def paws(
             results["without_structure"] = metric.compute(
                 **rows, **options | {"structure_weight": 0}
             )
-    _print_paws(results, len(data), as_json)
+    _print_paws(results, len(first[:limit]), as_json)
 
 
 def _print_paws(results: dict[str, dict[str, Any]], pairs: int, as_json: bool) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..atomic import replacing
+from ..files import writers
 from ..files.options import ReadOptions
 from .flags import AsJson, PairsFile, Preset, with_flags
 from .messages import in_words, say
@@ -34,7 +35,9 @@ def score(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="File for the scored rows; resumable.")
     ] = None,
-    output_format: Annotated[str | None, typer.Option(help="csv, tsv, jsonl or parquet.")] = None,
+    output_format: Annotated[
+        str | None, typer.Option(help=f"{', '.join(writers.FORMATS)}.")
+    ] = None,
     as_json: AsJson = False,
     restart: Annotated[bool, typer.Option("--restart", help="Discard an interrupted run.")] = False,
     ray: Annotated[
@@ -46,7 +49,6 @@ def score(
     reading: ReadOptions,
 ) -> None:
     """Write each row of a file with its score."""
-    from ..files import writers
     from ..files.pairs import open_pairs
 
     output = None if str(output) == "-" else output

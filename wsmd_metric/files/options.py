@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+FORMATS = ("csv", "tsv", "jsonl", "parquet", "xlsx")
+
 
 def _flag(help: str, typed_as: Any = str, *names: str) -> Any:
     return field(default=None, metadata={"help": help, "typed_as": typed_as, "names": names})
@@ -23,7 +25,7 @@ class ReadOptions:
     prediction_column: list[str] | None = _flag("Its name, or its number from 1.", list[str])
     reference_column: list[str] | None = _flag("The same; repeat for several.", list[str])
     label_column: str | None = _flag("The same, for labels.")
-    format: str | None = _flag("csv, tsv, jsonl, parquet or xlsx; else found from the content.")
+    format: str | None = _flag(f"{', '.join(FORMATS)}; else found from the content.")
     delimiter: str | None = _flag("comma, semicolon, tab or one character.")
     quoting: str | None = _flag("csv if quotes enclose cells, none if they are text.")
     header: bool | None = _flag("Whether the table has a row of column names.", bool)

@@ -13,12 +13,11 @@ from typing import IO
 
 from .delimited import read_delimited
 from .excel import read_excel
-from .options import ReadOptions
+from .options import FORMATS, ReadOptions
 from .records import read_dataset, read_json_lines, read_line_files, read_parquet
 from .table import Table
 from .text_file import TextFile
 
-_FORMATS = ("csv", "tsv", "jsonl", "parquet", "xlsx")
 _FOR_GRIDS = ("header", "skip_rows")
 _FOR_DELIMITED = ("delimiter", "quoting")
 _FOR_FILES = ("format", "sheet", *_FOR_GRIDS, *_FOR_DELIMITED)
@@ -35,8 +34,8 @@ def open_table(path: Path | None, options: ReadOptions, stack: ExitStack, system
     options.refuse("files", "config", "split")
     if path is None:
         return _open_line_files(options, stack, systems)
-    if options.format not in (None, *_FORMATS):
-        raise ValueError(f"--format must be one of {', '.join(_FORMATS)}, not {options.format!r}.")
+    if options.format not in (None, *FORMATS):
+        raise ValueError(f"--format must be one of {', '.join(FORMATS)}, not {options.format!r}.")
     local, name = _on_disk(path, stack)
     kind = options.format or _binary_format(local, name)
     if kind == "parquet":

@@ -101,14 +101,15 @@ def open_ledger(folder: Path, identity: dict[str, Any], rows: int) -> Iterator[L
 
 def _require_same_job(folder: Path, identity: dict[str, Any], rows: int) -> None:
     way_out = "Pass --restart to discard it and start again."
+    damaged = ValueError(f"The interrupted run in {folder} is damaged. {way_out}")
     try:
         stored = json.loads((folder / "job.json").read_text())
         size = (folder / "scores.bin").stat().st_size
     except (ValueError, FileNotFoundError):
-        raise ValueError(f"The interrupted run in {folder} is damaged. {way_out}") from None
+        raise damaged from None
     require_format(stored, _FORMAT, _VERSION, folder)
     for key, description in _CHANGED.items():
         if stored.get(key) != identity[key]:
             raise ValueError(f"Cannot resume the run in {folder}: {description} changed. {way_out}")
     if size != rows * _ROW.itemsize:
-        raise ValueError(f"The interrupted run in {folder} is damaged. {way_out}")
+        raise damaged

@@ -113,10 +113,13 @@ class Wsmd(evaluate.Metric):
             raise ValueError(f"Unknown input {min(more)!r}: options go to load or compute.")
         rows = _checked_rows(predictions, references, labels)
         with self._lock:
-            if self._labelled not in (None, labels is not None):
-                raise ValueError("labels must be given for all rows or for none.")
+            self._require_labels_as_before(labels)
             self._labelled = labels is not None
             self._store(rows)
+
+    def _require_labels_as_before(self, labels: Any) -> None:
+        if self._labelled not in (None, labels is not None):
+            raise ValueError("labels must be given for all rows or for none.")
 
     def _store(self, rows: dict[str, list[Any]]) -> None:
         """Labels are optional, so they are a column of the cache without being a feature."""
@@ -135,8 +138,8 @@ class Wsmd(evaluate.Metric):
         with self._lock:
             if rows is None and self.writer is None and self.num_process == 1:
                 raise ValueError("There is nothing to score: give predictions and references.")
-            if rows and self._labelled not in (None, labels is not None):
-                raise ValueError("labels must be given for all rows or for none.")
+            if rows:
+                self._require_labels_as_before(labels)
             if rows and labels is not None and self.writer is None and self.num_process == 1:
                 inputs.as_labels(rows["labels"])
             scorer = self._scorer_for(options) if self.process_id == 0 else None
@@ -172,14 +175,10 @@ class Wsmd(evaluate.Metric):
 
 
 def _checked_rows(predictions: Any, references: Any, labels: Any) -> dict[str, list[Any]]:
-    rows: dict[str, list[Any]] = {
-        "predictions": inputs.as_texts(predictions, "predictions"),
-        "references": inputs.as_references(references),
-    }
-    if labels is not None:
-        rows["labels"] = inputs.as_numbers(labels)
-    inputs.require_same_length(**rows)
-    return {"labels": [_NO_LABEL] * len(rows["predictions"])} | rows
+    texts, choices = inputs.as_rows(predictions, references)
+    numbers = [_NO_LABEL] * len(texts) if labels is None else inputs.as_numbers(labels)
+    inputs.require_same_length(predictions=texts, labels=numbers)
+    return {"predictions": texts, "references": choices, "labels": numbers}
 
 
 def _score(scorer: WSMD, rows: dict[str, Any], labels: Any) -> dict[str, Any]:
