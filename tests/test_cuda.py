@@ -1,4 +1,6 @@
 import multiprocessing
+import pickle
+import warnings
 
 import datasets
 import numpy as np
@@ -72,10 +74,19 @@ def test_a_sentence_transformer_is_saved_from_cuda_and_opens_on_the_cpu(pairs, o
         np.testing.assert_allclose(one.similarity_pairwise(*encoded), on_cpu, atol=1e-5)
 
 
+def score_in_worker(pickled, pairs):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", WSMDWarning)
+        found = pickle.loads(pickled).similarities(*pairs)
+    return found, any("runs on the CPU" in str(one.message) for one in caught)
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_workers_started_after_cuda(default, pairs, on_cpu, method):
     with multiprocessing.get_context(method).Pool(1) as pool:
-        found = pool.apply_async(default.similarities, pairs).get(timeout=90)
+        work = pool.apply_async(score_in_worker, (pickle.dumps(default), pairs))
+        found, fell_back = work.get(timeout=90)
+    assert fell_back == (method == "fork")
     np.testing.assert_allclose(found, on_cpu, atol=1e-5)
 
 

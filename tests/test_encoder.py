@@ -109,6 +109,15 @@ def test_a_text_that_comes_again_in_a_later_chunk_is_not_encoded_again(small, pa
     np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
+def test_the_standardising_is_measured_once_for_each_layer(small):
+    small.distances(TEXTS[:1], TEXTS[2:])
+    with mock.patch.object(Encoder, "encode", autospec=True, side_effect=Encoder.encode) as encode:
+        small.replace(structure_weight=0.2).distances(TEXTS[:1], TEXTS[2:])
+        assert encode.call_count == 1
+        small.replace(embedding_layer=5).distances(TEXTS[:1], TEXTS[2:])
+        assert [call.args[2] for call in encode.call_args_list] == [6, 5, 5]
+
+
 def test_a_lent_model_is_handed_back_as_it_was(small, tokenizer):
     model = transformers.AutoModelForSequenceClassification.from_pretrained(
         SMALL, attn_implementation="sdpa"

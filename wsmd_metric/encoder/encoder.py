@@ -61,6 +61,14 @@ class Encoder:
     def threads(self) -> int:
         return torch.get_num_threads()
 
+    def rounds_products(self) -> bool:
+        """Whether torch cuts float32 short. Tried out: the flags differ by device and version."""
+        if self._dtype != "float32":
+            return False
+        fine = torch.full((128, 128), 1 + 2**-12, dtype=torch.float32, device=self.device)
+        with torch.autocast(fine.device.type, enabled=False):
+            return bool((fine @ torch.ones_like(fine))[0, 0] == len(fine))
+
     def is_stale(self) -> bool:
         """Whether the model was trained or moved since this encoder was made."""
         return self._weights != (weights_digest(self.model), self.weights_device)
@@ -73,7 +81,7 @@ class Encoder:
         batch_size: int | None = None,
     ) -> Iterator[tuple[int, Encoding]]:
         """Each row's position and encoding, longest first. `heads` are sorted."""
-        if self._dtype == "float32" and _rounds_products(self.device):
+        if self.rounds_products():
             warn(
                 "torch is set to round float32 products (TF32 or bfloat16), which shifts scores. "
                 'For comparable ones, call torch.set_float32_matmul_precision("highest").'
@@ -113,10 +121,3 @@ class Encoder:
             "input_ids": torch.from_numpy(ids).to(self.device),
             "attention_mask": torch.from_numpy(mask).to(self.device),
         }
-
-
-def _rounds_products(device: str) -> bool:
-    """Tried out, since the flags that decide this differ by device and by version of torch."""
-    fine = torch.full((128, 128), 1 + 2**-12, dtype=torch.float32, device=device)
-    with torch.autocast(fine.device.type, enabled=False):
-        return bool((fine @ torch.ones_like(fine))[0, 0] == len(fine))

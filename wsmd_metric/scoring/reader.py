@@ -18,7 +18,7 @@ from ..settings import Head, Settings, choose_heads
 _MOST_TOKENS_UNASKED = 2048
 _TOKENIZED_AT_ONCE = 256
 
-_whitenings: WeakKeyDictionary[Encoder, dict[int, Whitening]] = WeakKeyDictionary()  # by layer
+_whitenings: WeakKeyDictionary[Encoder, dict[tuple[int, bool], Whitening]] = WeakKeyDictionary()
 
 
 class Reader:
@@ -110,12 +110,13 @@ class Reader:
 
 
 def _model_whitening(encoder: Encoder, layer: int) -> Whitening:
-    known = _whitenings.setdefault(encoder, {})
-    if layer not in known:
+    """Measured once. One that was measured under TF32 is not used without it."""
+    known, key = _whitenings.setdefault(encoder, {}), (layer, encoder.rounds_products())
+    if key not in known:
         tokenized = encoder.tokenize(REFERENCE_TEXTS, encoder.token_limit)
         vectors = [
             encoding.vectors[[start < end for start, end in tokenized[row].spans]]
             for row, encoding in encoder.encode([tokens.ids for tokens in tokenized], layer, ())
         ]
-        known[layer] = standardisation(vectors)
-    return known[layer]
+        known[key] = standardisation(vectors)
+    return known[key]
