@@ -46,7 +46,7 @@ def solve_compiled(problems: Sequence[Problem]) -> np.ndarray:
     return np.concatenate([solve(one, solver="numba", with_plans=True).values for one in problems])
 
 
-def compare(name: str, problems: list[Problem], timed: int, rounds: int = 5) -> list[object]:
+def compare(name: str, problems: list[Problem], timed: int, rounds: int) -> list[object]:
     gaps = np.abs(solve_compiled(problems) - solve_with_pot(pot_arguments(problems)))
     arguments = pot_arguments(problems[:timed])
     work = {

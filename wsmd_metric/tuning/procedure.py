@@ -7,7 +7,7 @@ import numpy as np
 from .. import inputs
 from ..analysis.agreement import estimate_quality, measure_name, ranking_quality
 from ..scorer import WSMD
-from ..settings import Head, values
+from ..settings import Head
 from . import selection
 from .logistic import fit_calibration
 from .result import Tuning
@@ -102,7 +102,8 @@ def calibrate(
 def _check_request(
     pairs: int, labels: np.ndarray | None, select: str, top: int | None, calibrate: bool
 ) -> None:
-    values.checked("select", select, values.one_of(*SELECTIONS))
+    if select not in SELECTIONS:
+        raise ValueError(f"select must be one of {', '.join(SELECTIONS)}, not {select!r}.")
     if top is not None and inputs.as_count(top, "top") and select != "heads":
         raise ValueError('top has no effect unless select is "heads".')
     if pairs < MIN_PAIRS:
