@@ -1,0 +1,156 @@
+"""`docs/method.md`, slowly and word by word, on transformers, wordfreq and POT alone.
+
+A text is a list of plain English sentences. Version 1 joins them.
+"""
+
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import ot
+import torch
+import wordfreq
+from transformers import AutoModel, AutoTokenizer
+
+from wsmd_metric.methods.reference_texts import REFERENCE_TEXTS
+
+WEIGHT = 0.5
+
+
+class Sentence(NamedTuple):
+    words: list
+    mass: np.ndarray
+    vectors: np.ndarray
+    attention: list  # a matrix for each head
+
+
+@cache
+def load(name):
+    model = AutoModel.from_pretrained(name, attn_implementation="eager")
+    return model.eval(), AutoTokenizer.from_pretrained(name)
+
+
+def encode(name, text):
+    model, tokenizer = load(name)
+    tokens = tokenizer(text, return_tensors="pt")
+    with torch.no_grad():
+        output = model(**tokens, output_attentions=True)
+    attention = torch.cat(output.attentions).double().numpy()
+    return tokens, output.last_hidden_state[0].double().numpy(), attention
+
+
+@cache
+def standardising(name):
+    texts = [encode(name, text)[1][1:-1] for text in REFERENCE_TEXTS]
+    mean, variance = np.vstack(texts).mean(0), np.vstack(texts).var(0)
+    noise = np.var([text.mean(0) for text in texts], axis=0, ddof=1).sum() / len(texts)
+    return mean * max(0, 1 - noise / (mean @ mean)), np.sqrt(variance + variance.mean() / 10)
+
+
+def unit(vector):
+    return vector / np.linalg.norm(vector)
+
+
+def mass_of(word):
+    listed = wordfreq.get_frequency_dict("en", "small").get(word, 1e-6)
+    return np.log10(0.1 / (min(listed, 0.05) if word.isalnum() else 0.05))
+
+
+def read(name, heads, text, back):
+    tokens, hidden, attention = encode(name, text)
+    owners = tokens.word_ids()
+    places = [[at for at, o in enumerate(owners) if o == word] for word in range(owners[-2] + 1)]
+    words = [text[slice(*tokens.word_to_chars(word))].lower() for word in range(len(places))]
+    mean, spread = standardising(name)
+    matrices = []
+    for head in heads:
+        paid = np.array([[attention[head][i][:, k].sum(1).mean() for k in places] for i in places])
+        root = np.sqrt(paid) * (1 - np.eye(len(words)))
+        matrices.append(root + back * root.T)
+    vectors = [unit((hidden[at].mean(0) - mean) / spread) for at in places]
+    return Sentence(words, np.array(list(map(mass_of, words))), np.array(vectors), matrices)
+
+
+def transport(a, b, u, v, fade):
+    """For each head: the plan, `S`, and `S` by relation of the first sentence."""
+    u, v = u / u.sum(), v / v.sum()
+    cost, k = np.maximum(1 - a.vectors @ b.vectors.T, 0), 2 / (u @ u + v @ v)
+    for first, second in zip(a.attention, b.attention, strict=True):
+        root = np.sqrt(0.05 * WEIGHT * k)
+        plan = ot.gromov.fused_gromov_wasserstein(
+            cost, root * first, root * second, u, v, alpha=0.5, symmetric=False
+        )
+        matched = plan**3 / np.outer(u, v) * np.maximum(1 - cost, 0) ** fade
+        gaps = (first[:, None, :, None] - second[None, :, None, :]) ** 2
+        relations = k * np.einsum("ijkl,ij,kl->ik", gaps, matched, matched)
+        yield plan, relations.sum(), relations
+
+
+def cosine(a, b):
+    return unit(a.mass @ a.vectors) @ unit(b.mass @ b.vectors)
+
+
+def version_1(name, heads, first, second):
+    """The distance at each head, and the first text's words' shares of the two parts."""
+    a, b = (read(name, heads, " ".join(text), back=0) for text in (first, second))
+    costs = 0.5 * (1 - a.vectors @ b.vectors.T).clip(0) + 0.5 * (1 - cosine(a, b))
+    distances, word_shares, structure_shares = [], [], []
+    for plan, structure, relations in transport(a, b, a.mass, b.mass, fade=2):
+        straight = (plan * costs).sum()
+        word = straight if straight <= 0.9 else 1 - 0.1 * np.exp(9 - 10 * straight)
+        lost = (1 - word) * (1 - np.exp(-8 * WEIGHT * structure))
+        distances.append(word + lost)
+        word_shares.append((plan * costs).sum(1) * word / straight)
+        structure_shares.append((relations.sum(0) + relations.sum(1)) / 2 * lost / (structure or 1))
+    return np.array(distances), np.mean(word_shares, axis=0), np.mean(structure_shares, axis=0)
+
+
+def links_of(texts):
+    trade = defaultdict(float)
+    for side in (0, 1):
+        others = [(t, vector) for t, one in enumerate(texts[1 - side]) for vector in one.vectors]
+        for s, sentence in enumerate(texts[side]):
+            for mass, vector in zip(sentence.mass, sentence.vectors, strict=True):
+                t, partner = max(others, key=lambda other, own=vector: other[1] @ own)
+                trade[(t, s) if side else (s, t)] += mass * max(partner @ vector, 0)
+    every = list(product(range(len(texts[0])), range(len(texts[1]))))
+    return {
+        max((link for link in every if link[side] == s), key=lambda link: trade[link])
+        for side in (0, 1)
+        for s in range(len(texts[side]))
+    }
+
+
+def version_2(name, heads, first, second):
+    """Precision and recall at each head."""
+    texts = [[read(name, heads, one, back=0.5) for one in text] for text in (first, second)]
+    links = links_of(texts)
+    degree = Counter((side, link[side]) for link in links for side in (0, 1))
+
+    def nearest(side, link):
+        own, other = texts[side][link[side]], texts[1 - side][link[1 - side]]
+        alike = (own.vectors @ other.vectors.T).clip(0, 1)
+        return np.where(np.equal.outer(own.words, other.words), (1 + alike) / 2, alike).max(1)
+
+    def linked(side, link):
+        return np.max([nearest(side, one) for one in links if one[side] == link[side]], axis=0)
+
+    def pull(side, link):
+        return (nearest(side, link).clip(0.01) / linked(side, link).clip(0.01)) ** 4
+
+    scores = np.zeros((2, len(heads)))
+    for link in links:
+        a, b = texts[0][link[0]], texts[1][link[1]]
+        solved = transport(a, b, a.mass * pull(0, link), b.mass * pull(1, link), fade=3)
+        keep = np.exp(-8 * WEIGHT * np.array([structure for _, structure, _ in solved]))
+        share = 0.3 if degree[0, link[0]] == degree[1, link[1]] == 1 else 0
+        for side, own in enumerate((a, b)):
+            anywhere = own.vectors @ np.vstack([one.vectors for one in texts[1 - side]]).T
+            best = np.maximum(linked(side, link), anywhere.max(1))
+            match = (1 - share) * best + share * max(cosine(a, b), 0)
+            pulls = sum(pull(side, one) for one in links if one[side] == link[side])
+            mass = own.mass / sum(one.mass.sum() for one in texts[side])
+            scores[side] += (mass * pull(side, link) / pulls) @ match * keep
+    return scores
