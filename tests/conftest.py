@@ -24,11 +24,9 @@ def data_folder():
 
 @pytest.fixture(scope="session")
 def paws():
-    from wsmd_metric.files.pairs import open_pairs
-    from wsmd_metric.sample import PAWS_SAMPLE
+    from wsmd_metric import paws_sample
 
-    with open_pairs(PAWS_SAMPLE) as pairs:
-        return *pairs.texts(), pairs.labels().astype(int).tolist()
+    return paws_sample()
 
 
 @pytest.fixture(scope="session")

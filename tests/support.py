@@ -6,7 +6,27 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 BERT = "google-bert/bert-base-uncased"
-PRESETS = ["default", "paper-wmd", "paper-wrd", "paper-synwmd", "paper-smd"]
+PRESETS = ["default", "default-1", "paper-wmd", "paper-wrd", "paper-synwmd", "paper-smd"]
+PARAGRAPHS = [
+    [
+        "The council closed the old bridge on Monday.",
+        "Engineers had found cracks in two pillars.",
+        "Drivers must now use the tunnel.",
+        "Repairs will take eight months.",
+    ],
+    [
+        "Bees dance to show where the flowers are.",
+        "The angle of the dance gives the direction.",
+        "Its length tells the distance.",
+        "Other workers then fly straight to the food.",
+    ],
+    [
+        "Lena opened a bakery in Graz last autumn.",
+        "Her rye bread sold out within a week.",
+        "She soon hired two apprentices.",
+        "A second shop is planned for the spring.",
+    ],
+]
 COMMAND = [sys.executable, "-m", "wsmd_metric"]
 
 

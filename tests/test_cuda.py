@@ -27,7 +27,9 @@ def on_cpu(pairs):
     return WSMD(device="cpu").similarities(*pairs)
 
 
-@pytest.mark.parametrize("preset", ["default", "paper-wmd", "paper-wrd", "paper-smd"])
+@pytest.mark.parametrize(
+    "preset", ["default", "default-1", "strict", "paper-wmd", "paper-wrd", "paper-smd"]
+)
 def test_cuda_is_chosen_and_equals_the_cpu(preset, paws):
     scorers = [WSMD(preset, model=ENGLISH_MODEL, device=device) for device in (None, "cpu")]
     assert open_encoder(scorers[0].settings).weights_device == "cuda:0"

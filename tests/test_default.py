@@ -104,13 +104,13 @@ def test_a_language_without_resources_works_and_says_so(german):
 
 
 def test_one_signature_one_score(default):
-    """If these move, raise METHOD_VERSION."""
+    """If these move, the default needs a new version."""
     assert default.signature == (
-        "wsmd:1|model:sentence-transformers/all-MiniLM-L12-v2@4f4643ab9cf2|lang:en|"
+        "wsmd:2|model:sentence-transformers/all-MiniLM-L12-v2@4f4643ab9cf2|lang:en|"
         "structure_weight:0.5|embedding_layer:12|heads:3.6,4.0,4.8,5.0,5.4,5.5,6.2,6.8|"
         "weights:frequency|cost:cosine|whitening:model|words:whole|attention:root|fusion:matched|"
-        "sentence_weight:0.5|drop_stop_words:False|max_tokens:512|dtype:float32"
+        "sentence_weight:0.3|drop_stop_words:False|dtype:float32"
     )
-    first = ["The dog chased the postman.", "Prices rose from 10 to 25 euros."]
-    second = ["The postman chased the dog.", "It may snow tonight."]
-    np.testing.assert_allclose(default.distances(first, second), [0.37372, 0.90916], atol=1e-4)
+    first = ["The dog chased the postman.", "Anna won the race. Peter lost his job."]
+    second = ["The postman chased the dog.", "Anna won the race and Peter lost his job."]
+    np.testing.assert_allclose(default.distances(first, second), [0.261, 0.062], atol=1e-3)

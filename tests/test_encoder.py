@@ -41,7 +41,10 @@ def assert_equal_to_full_pass(encoder, model):
     with torch.no_grad():
         full = [model(input_ids=torch.tensor([row]), **asked) for row in rows]
     for layer, heads in [(0, [(0, 1)]), (1, [(0, 0), (1, 2)]), (depth, [(depth - 1, 3)])]:
-        for at, (vectors, attention) in encoder.encode(rows, layer, heads):
+        [batch] = encoder.encode(rows, layer, heads)
+        for at, vectors, attention in zip(*batch, strict=True):
+            n = len(rows[at])
+            vectors, attention = vectors[:n], attention[:, :n, :n]
             expected = full[at].hidden_states[layer][0].numpy()
             np.testing.assert_allclose(vectors, expected, atol=1e-4 * abs(expected).max())
             expected = [full[at].attentions[one][0, head] for one, head in heads]
@@ -62,7 +65,7 @@ def assert_equal_to_full_pass(encoder, model):
     ],
 )
 def test_real_models(name, limit):
-    scorer = WSMD(model=name)
+    scorer = WSMD("default-1", model=name)
     encoder = open_encoder(scorer.settings)
     assert_equal_to_full_pass(encoder, encoder.model.encoder if "t5" in name else encoder.model)
     assert scorer.max_tokens == limit
@@ -77,6 +80,8 @@ def test_real_models(name, limit):
     }
     [encoded] = scorer.encode(["They re-entered Zürich, unhurriedly."])
     assert " ".join(encoded.sentence.words) == "They re - entered Zürich , unhurriedly ."
+    [encoded] = WSMD(model=name, layers=[0]).encode(["It isn't 2.5 km. We left."])
+    assert " ".join(encoded.sentence.words) == "It isn't 2.5 km . We left ."
 
 
 @pytest.mark.parametrize("kind", ["albert", "deberta-v2", "modernbert", "electra"])
@@ -146,7 +151,7 @@ def test_follows_a_lent_models_weights(tokenizer):
 
 
 def test_600_tokens_on_roberta_are_truncated_with_a_warning():
-    scorer, long = WSMD(model="FacebookAI/roberta-base"), "word " * 600
+    scorer, long = WSMD("default-1", model="FacebookAI/roberta-base"), "word " * 600
     with pytest.warns(WSMDWarning, match=r"1 row \(row 1\).*512 tokens"):
         distances = scorer.distances(["a cat", long + "one end"], ["a dog", "A short text."])
     assert np.isfinite(distances).all()
@@ -156,9 +161,10 @@ def test_600_tokens_on_roberta_are_truncated_with_a_warning():
 
 def test_a_tokenizer_without_a_limit():
     unlimited = AutoTokenizer.from_pretrained(SMALL, model_max_length=int(1e30))
-    scorer = WSMD(model=tiny("bert", max_position_embeddings=40), tokenizer=unlimited)
+    lent = {"model": tiny("bert", max_position_embeddings=40), "tokenizer": unlimited}
     with pytest.warns(WSMDWarning, match="40 tokens"):
-        assert 0 < scorer.distances(["word " * 100], ["other words"])[0] < 1
+        assert 0 < WSMD("default-1", **lent).distances(["word " * 100], ["other words"])[0] < 1
+    assert len(WSMD(**lent).encode(["word " * 100])[0].sentence.words) == 100
 
 
 def test_a_tokenizer_without_offsets():

@@ -65,3 +65,14 @@ def test_offline_without_extras_and_with_nowhere_to_cache(small, tmp_path):
         small.distances(["A dog ran."], ["A cat sat."])[0], abs=1e-5
     )
     assert 'pip install ".[sentence-transformers]"' in refusal
+
+
+def test_a_few_pairs_do_not_wait_for_compilation(small, paws, tmp_path):
+    printed = run_python(
+        "import wsmd_metric as w\n"
+        f"print(*w.WSMD(model={SMALL!r}).distances(*(one[:5] for one in w.paws_sample()[:2])))",
+        env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
+    )
+    assert not list(tmp_path.rglob("*.nbc"))
+    expected = small.replace(solver="numba").distances(paws[0][:5], paws[1][:5])
+    np.testing.assert_allclose(list(map(float, printed.split())), expected, atol=1e-5)

@@ -32,12 +32,20 @@ def test_the_parts_add_up_to_the_distance(fitted, paws, preset, options):
         )
         assert found.similarity == pytest.approx(scores.similarities[0], abs=1e-6)
         for side, axis in ((found.first, 1), (found.second, 0)):
-            assert side.word_shares.sum() == pytest.approx(found.word_part, abs=1e-6)
-            assert side.structure_shares.sum() == pytest.approx(found.structure_part, abs=1e-6)
             np.testing.assert_allclose(found.plan.sum(axis=axis), side.masses, atol=1e-9)
     empty = scorer.explain(A, "")
     assert empty.first.word_shares.sum() == pytest.approx(scorer.distances([A], [""])[0])
     assert empty.similarity == 0 and "empty" in empty.to_html() and "similarity 0.000" in str(empty)
+
+
+@pytest.mark.parametrize("preset", ["default", "default-1", "paper-wmd", "paper-wrd"])
+def test_the_shares_fall_on_the_changed_word_and_add_up_to_the_word_term(fitted, preset):
+    scorer, other = fitted(preset), A.replace("Leeds", "winter")
+    found, weight = scorer.explain(A, other), 0.5 if "paper" in preset else 1
+    word_term = scorer.head_scores([A], [other]).word.mean()
+    for side, word in ((found.first, "Leeds"), (found.second, "winter")):
+        assert side.words[side.word_shares.argmax()] == word
+        assert side.word_shares.sum() == pytest.approx(weight * word_term, abs=1e-6)
 
 
 def test_it_points_at_the_swap(default):

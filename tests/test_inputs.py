@@ -138,7 +138,7 @@ def test_bad_labels(labels, message):
         ({"device": "cuda:99"}, "not available"),
         ({"parser": "en_core_web_sm"}, "no effect"),
         ({"parses": {"a": [0]}}, "parses needs"),
-        ({"lang": "de", "weights": "uniform"}, "no effect"),
+        ({"preset": "default-1", "lang": "de", "weights": "uniform"}, "no effect"),
         ({"preset": "paper-wmd", "lang": "de"}, "stop words are English"),
         ({"preset": "paper-wmd", "sentence_weight": 0.5}, "no effect"),
         ({"preset": "paper-smd", "cost": "cosine"}, "no effect"),
@@ -163,6 +163,7 @@ CHANGES = [
     ("words", "first-token"),
     ("attention", "raw"),
     *(("fusion", one) for one in ("sum", "structure-only")),
+    ("method_version", 1),
     ("sentence_weight", 0),
     ("drop_stop_words", True),
     ("prompt", "query: "),
@@ -182,14 +183,18 @@ def test_each_signed_option_changes_score_and_signature(small, default, paws, na
 def test_every_signed_option_is_tried():
     signed = {option.name for option in fields(Settings) if option.metadata["signed"]}
     assert signed - {name for name, _ in CHANGES} == {
+        "entailment_model",
         "parser",
         "whitening_offset",
-    }  # in test_paper.py
+    }  # in test_strict.py and test_paper.py
 
 
 def test_the_signature_holds_nothing_that_cannot_change_a_score(small):
     runtime = {"batch_size": 2, "threads": 1, "solver": "pot", "progress": False, "device": "cpu"}
-    assert small.replace(**runtime, layers=[3, 2], embedding_layer=6).signature == small.signature
+    assert (
+        small.replace(**runtime, heads=small.heads[::-1], embedding_layer=6).signature
+        == small.signature
+    )
     plain = small.replace(structure_weight=0)
     assert plain.replace(layers=[0]).signature == plain.signature
 

@@ -24,7 +24,7 @@ def many_pairs(path, count):
 
 def finished_rows(output):
     ledger = output.with_name(output.name + ".partial") / "scores.bin"
-    return int((~np.isnan(np.fromfile(ledger, "<f8"))).sum()) // 4 if ledger.exists() else 0
+    return int((~np.isnan(np.fromfile(ledger, "<f8"))).sum()) // 7 if ledger.exists() else 0
 
 
 def interrupt(wsmd, *arguments):
@@ -60,6 +60,19 @@ def test_refuses_to_resume_another_job(wsmd, tmp_path):
     assert "the input changed" in wsmd(*command).err
     assert finished_rows(output) == 512 and not output.exists()
     assert wsmd(*command, "--restart").code == 0 and len(read_csv(output)) == 600
+
+
+def test_damaged_rows_are_scored_again(wsmd, tmp_path):
+    pairs, output = many_pairs(tmp_path / "pairs.csv", 600), tmp_path / "scores.csv"
+    interrupt(wsmd, "score", pairs, "-o", output, *QUICK)
+    with (tmp_path / "scores.csv.partial/scores.bin").open("rb+") as ledger:
+        ledger.seek(4096)
+        ledger.write(bytes(4096))
+    assert "Resuming: 438 of 600" in wsmd("score", pairs, "-o", output, *QUICK).err
+    wsmd("score", pairs, "-o", tmp_path / "unbroken.csv", *QUICK)
+    assert output.read_bytes() == (tmp_path / "unbroken.csv").read_bytes()
+    added = "distance similarity note signature precision recall"
+    assert list(read_csv(output)[0])[2:] == [f"wsmd_{name}" for name in added.split()]
 
 
 def test_a_full_disk_loses_nothing(wsmd, tmp_path):
@@ -100,7 +113,8 @@ def test_score_on_a_local_ray(wsmd, tmp_path):
     assert run.returncode == 0, run.stderr[-3000:]
     spread, alone = json.loads(run.stdout), json.loads(wsmd(*command).out)
     assert spread["signature"] == alone["signature"]
-    np.testing.assert_allclose(spread["distances"], alone["distances"], atol=1e-4)
+    for key in ("distances", "wsmd_precisions", "wsmd_recalls"):
+        np.testing.assert_allclose(spread[key], alone[key], atol=1e-4)
 
 
 def test_each_row_once_when_a_ray_worker_is_killed(fitted, paws, tmp_path):
@@ -108,7 +122,7 @@ def test_each_row_once_when_a_ray_worker_is_killed(fitted, paws, tmp_path):
 
     from wsmd_metric import ray as wsmd_ray
 
-    scorer, marker = fitted("paper-wrd"), tmp_path / "killed"
+    scorer, marker = fitted("default", weights="idf"), tmp_path / "killed"
 
     class DiesOnce(wsmd_ray.ScoreBatch):
         def __call__(self, batch):
@@ -123,6 +137,7 @@ def test_each_row_once_when_a_ray_worker_is_killed(fitted, paws, tmp_path):
         scored = wsmd_ray.score_dataset(dataset, scorer, workers=2, batch_size=20).take_all()
     scored.sort(key=lambda row: row["id"])
     assert marker.exists() and [row["id"] for row in scored] == list(range(200))
-    np.testing.assert_allclose(
-        [row["wsmd_distance"] for row in scored], scorer.distances(*paws[:2]), atol=1e-4
-    )
+    expected = scorer.score(*paws[:2])
+    for name in ("distance", "precision", "recall"):
+        found = [row[f"wsmd_{name}"] for row in scored]
+        np.testing.assert_allclose(found, expected.measure(name), atol=1e-4)

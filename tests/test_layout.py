@@ -1,13 +1,15 @@
 import ast
+import re
 from importlib.util import resolve_name
 
 from support import ROOT
 
 # A part may import only from the lines above its own.
 FLOW = [
-    {"atomic", "extras", "notices", "plotting", "sample", "settings"},
+    {"atomic", "extras", "grouping", "notices", "plotting", "settings"},
     {"inputs", "registration"},
-    {"encoder", "sentence", "transport", "files"},
+    {"encoder", "text", "transport", "files"},
+    {"methods", "sample"},
     {"scoring"},
     {"storage", "explanation"},
     {"encoded"},
@@ -36,8 +38,16 @@ def test_imports_follow_the_flow():
         for path in (ROOT / "wsmd_metric").rglob("*.py")
         for other in imported_parts(path)
     }
-    assert ("scoring", "transport") in imports
+    assert ("methods", "transport") in imports
     assert not {
         (one, other) for one, other in imports if one != other and LEVEL[one] <= LEVEL[other]
     }
     assert {other for one, other in imports if one == "transport"} == {"transport"}
+
+
+def test_only_methods_and_settings_ask_which_method_runs():
+    asking = re.compile(r"\.(fusion|method_version)\b|(Default|Paper|Strict)Method")
+    paths = [
+        path for path in (ROOT / "wsmd_metric").rglob("*.py") if asking.search(path.read_text())
+    ]
+    assert {path.relative_to(ROOT).parts[1] for path in paths} == {"methods", "settings"}

@@ -7,8 +7,8 @@ import spacy
 from support import BERT, SMALL
 
 from wsmd_metric import WSMD
-from wsmd_metric.sentence import parsers
-from wsmd_metric.sentence.stop_words import STOP_WORDS
+from wsmd_metric.text import parsers
+from wsmd_metric.text.stop_words import STOP_WORDS
 
 pytestmark = pytest.mark.filterwarnings("ignore:Corpus statistics")
 
@@ -55,6 +55,7 @@ def test_the_presets_are_the_published_settings(bert):
         settings = scorer.settings
         assert (settings.model, settings.weights, settings.cost) == (BERT, weights, cost)
         assert (settings.embedding_layer, settings.whitening) == (0, "corpus")
+        assert settings.whitening_offset == 0
         assert scorer.heads == tuple((7, head) for head in range(12))
 
 
@@ -63,11 +64,13 @@ def test_whitened_auc_matches_the_authors_code(data_folder, bert):
 
     pairs = data.shortest_pairs(data.read(data_folder / "paws-wiki/dev.tsv"), 1500)
     options, published = paper.DEVELOPMENT_TABLE[1]
-    np.testing.assert_allclose(paper.development_figures(pairs, options), published, atol=0.5)
+    as_written, with_offset = paper.development_figures(pairs, options)
+    np.testing.assert_allclose(with_offset, published, atol=0.5)
+    assert as_written[0] == pytest.approx(published[0], abs=0.5)
 
 
 def test_the_offset_raises_the_scale_of_structure_and_leaves_wmd(fitted, paws):
-    shifted, pairs = fitted("paper-wmd"), (paws[0][:8], paws[1][:8])
+    shifted, pairs = fitted("paper-wmd").replace(whitening_offset=1.7), (paws[0][:8], paws[1][:8])
     both = shifted, shifted.replace(whitening_offset=0)
     assert both[0].signature != both[1].signature
     assert (both[0].distances(*pairs) > both[1].distances(*pairs)).all()

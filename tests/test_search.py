@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import SMALL
 
 from wsmd_metric import WSMD
-from wsmd_metric.scoring.pairs import PairSolver
+from wsmd_metric.methods.default.method import DefaultMethod
 
 pytestmark = pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
 words = st.sampled_from(["dog", "cat", "the", "not", "chased", "fed", "Paris", "12", ",", "😀"])
@@ -27,6 +27,8 @@ def assert_equals_brute_force(scorer, queries, corpus, top_k):
     [
         ("default", {}),
         ("default", {"cost": "euclidean"}),
+        ("default-1", {}),
+        ("default-1", {"cost": "swd"}),
         ("paper-wmd", {}),
         ("paper-wrd", {}),
         ("paper-smd", {}),
@@ -42,7 +44,7 @@ def test_real_sentences(fitted, paws, preset, options):
     texts,
     st.lists(texts, max_size=14),
     st.integers(1, 16),
-    st.sampled_from(["default", "paper-wmd"]),
+    st.sampled_from(["default", "default-1", "paper-wmd"]),
 )
 def test_any_corpus_with_repeats_and_empty_texts(fitted, query, corpus, top_k, preset):
     scorer = fitted(preset)
@@ -52,14 +54,17 @@ def test_any_corpus_with_repeats_and_empty_texts(fitted, query, corpus, top_k, p
 def test_most_candidates_are_never_solved(small, paws):
     query, corpus = small.encode(paws[0][:1]), small.encode(paws[1])
     with mock.patch.object(
-        PairSolver, "solve", autospec=True, side_effect=PairSolver.solve
+        DefaultMethod, "compare", autospec=True, side_effect=DefaultMethod.compare
     ) as solve:
         [[hit]] = small.search(query, corpus, top_k=1)
     assert hit.row == 0 and 0 < sum(len(call.args[1]) for call in solve.call_args_list) < 20
 
 
 def test_a_saved_corpus_is_whole_and_bound_to_its_signature(small, paws, tmp_path):
-    path, corpus = tmp_path / "corpus.safetensors", small.encode([*paws[1][:20], "", "naïve 😀"])
+    path, corpus = (
+        tmp_path / "corpus.safetensors",
+        small.encode([*paws[1][:20], "", "Naïve. Yes 😀"]),
+    )
     corpus.save(path)
     loaded, queries = small.load_corpus(path), small.encode(paws[0][:2])
     assert [item.text for item in loaded] == [item.text for item in corpus]
@@ -68,9 +73,11 @@ def test_a_saved_corpus_is_whole_and_bound_to_its_signature(small, paws, tmp_pat
     for attempt in (lambda: other.load_corpus(path), lambda: other.search(paws[0][:1], corpus)):
         with pytest.raises(ValueError, match="another signature.*structure_weight"):
             attempt()
-    path.write_bytes(path.read_bytes()[:-9])
-    with pytest.raises(ValueError, match="damaged"):
-        small.load_corpus(path)
+    whole = path.read_bytes()
+    for damaged in (whole[:-9], whole[:100_000] + bytes(64) + whole[100_064:]):
+        path.write_bytes(damaged)
+        with pytest.raises(ValueError, match="damaged"):
+            small.load_corpus(path)
 
 
 def test_encoding_needs_fixed_statistics(small):

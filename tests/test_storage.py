@@ -61,9 +61,14 @@ def test_damaged_and_newer_folders_are_refused(fitted, tmp_path):
     whitening.write_bytes(whitening.read_bytes()[:-4] + b"oops")
     with pytest.raises(ValueError, match="damaged"):
         WSMD.load(tmp_path)
+    fitted("paper-wmd").save(tmp_path)
     index = json.loads((tmp_path / "wsmd.json").read_text())
-    (tmp_path / "wsmd.json").write_text(json.dumps(index | {"format_version": 2}))
-    with pytest.raises(ValueError, match="format version 2"):
+    index["statistics"]["masses"]["known"].popitem()
+    (tmp_path / "wsmd.json").write_text(json.dumps(index))
+    with pytest.raises(ValueError, match="wsmd.json is damaged"):
+        WSMD.load(tmp_path)
+    (tmp_path / "wsmd.json").write_text(json.dumps(index | {"format_version": 3}))
+    with pytest.raises(ValueError, match="format version 3"):
         WSMD.load(tmp_path)
 
 
@@ -78,7 +83,12 @@ def test_a_saved_file_cannot_switch_on_remote_code(small, tmp_path):
 def test_files_of_format_version_1_open(small):
     scorer = WSMD.load(STORED / "scorer-1")
     assert scorer.signature == json.loads((STORED / "scorer-1/wsmd.json").read_text())["signature"]
-    assert 0 < scorer.probabilities(FIRST, SECOND)[0] < 1
+    stored = json.loads((STORED / "scorer-1/wsmd.json").read_text())["calibration"]
+    terms = scorer.head_scores(FIRST, SECOND)
+    features = np.log(np.array([terms.word.mean(), *terms.structure[0]]) + 1e-3)
+    probability = scorer.probabilities(FIRST, SECOND)[0]
+    odds = features @ stored["coefficients"] + stored["intercept"]
+    assert np.log(probability / (1 - probability)) == pytest.approx(odds, abs=1e-4)
     corpus = scorer.load_corpus(STORED / "corpus-1.safetensors")
     np.testing.assert_allclose(
         scorer.similarity_matrix(FIRST, corpus),

@@ -11,8 +11,8 @@ from support import SMALL
 from wsmd_metric import METRIC_PATH, WSMD, calibrate, tune
 from wsmd_metric.analysis.agreement import ranking_quality
 from wsmd_metric.encoder import Encoder, open_encoder
+from wsmd_metric.methods.reference_texts import REFERENCE_TEXTS
 from wsmd_metric.sample import PAWS_SAMPLE
-from wsmd_metric.sentence.reference_texts import REFERENCE_TEXTS
 
 
 def test_ranking_quality_equals_the_libraries():

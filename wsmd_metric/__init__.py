@@ -3,38 +3,46 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .notices import WSMDWarning
+from .notices import LongTextError, Trouble, WSMDWarning
 from .registration import METRIC_PATH, register
-from .settings import PRESETS, Settings
+from .settings import PRESETS, ModelShape, Settings
 
 if TYPE_CHECKING:
-    from .analysis.comparison import compare
+    from .analysis.comparison import Comparison, Difference, compare
     from .analysis.report import score
+    from .analysis.significance import Estimate
+    from .encoded import EncodedCorpus, EncodedText
+    from .explanation import Check, Explanation, Relation, Side
+    from .sample import paws_sample
     from .scorer import WSMD
-    from .tuning import calibrate, tune
+    from .scoring.calibration import Calibration
+    from .scoring.results import HeadScores, Hit, Scores
+    from .transport import ConvergenceWarning
+    from .tuning import Tuning, calibrate, tune
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
-    "METRIC_PATH",
-    "PRESETS",
-    "WSMD",
-    "Settings",
-    "WSMDWarning",
-    "calibrate",
-    "compare",
-    "register",
-    "score",
-    "tune",
-]
+    "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Check", "Comparison", "ConvergenceWarning",
+    "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Explanation", "HeadScores", "Hit",
+    "LongTextError", "ModelShape", "Relation", "Scores", "Settings", "Side", "Trouble", "Tuning",
+    "WSMDWarning", "calibrate", "compare", "paws_sample", "register", "score", "tune",
+]  # fmt: skip
 
 # Imported on first use, because they bring torch and Numba with them.
-_HEAVY = {
-    "WSMD": ".scorer",
-    "calibrate": ".tuning",
-    "compare": ".analysis.comparison",
-    "score": ".analysis.report",
-    "tune": ".tuning",
+_BY_MODULE = {
+    ".analysis.comparison": ("Comparison", "Difference", "compare"),
+    ".analysis.report": ("score",),
+    ".analysis.significance": ("Estimate",),
+    ".encoded": ("EncodedCorpus", "EncodedText"),
+    ".explanation": ("Check", "Explanation", "Relation", "Side"),
+    ".sample": ("paws_sample",),
+    ".scorer": ("WSMD",),
+    ".scoring.calibration": ("Calibration",),
+    ".scoring.results": ("HeadScores", "Hit", "Scores"),
+    ".transport": ("ConvergenceWarning",),
+    ".tuning": ("Tuning", "calibrate", "tune"),
 }
+_HEAVY = {name: module for module, names in _BY_MODULE.items() for name in names}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
 
+from .methods import Method, Record
 from .scoring.search import SearchIndex
-from .sentence.sentence import Sentence
 from .settings import require_signature
 from .storage.corpus_file import write_corpus
 
@@ -16,7 +16,7 @@ from .storage.corpus_file import write_corpus
 class EncodedText:
     text: str
     signature: str
-    sentence: Sentence
+    sentence: Record
 
     def __repr__(self) -> str:
         return f"EncodedText({self.text!r})"
@@ -27,6 +27,7 @@ class EncodedCorpus(Sequence[EncodedText]):
 
     def __init__(self, items: Iterable[EncodedText], signature: str) -> None:
         self._items, self.signature = list(items), signature
+        self._index: SearchIndex | None = None
         for other in {item.signature for item in self._items}:
             require_signature(other, signature)
 
@@ -46,13 +47,15 @@ class EncodedCorpus(Sequence[EncodedText]):
         return self._items[index]
 
     @cached_property
-    def sentences(self) -> list[Sentence]:
+    def sentences(self) -> list[Record]:
         return [item.sentence for item in self._items]
 
-    @cached_property
-    def search_index(self) -> SearchIndex:
-        return SearchIndex(self.sentences)
+    def _index_for(self, method: Method) -> SearchIndex:
+        """Made once: every scorer of this signature would make the same."""
+        self._index = self._index or SearchIndex(method, self.sentences)
+        return self._index
 
     def save(self, path: str | Path) -> None:
         """Write one safetensors file, which `WSMD.load_corpus` reads."""
-        write_corpus(Path(path), self.signature, [(item.text, item.sentence) for item in self])
+        stored = ((item.text, item.sentence.stored()) for item in self)
+        write_corpus(Path(path), self.signature, stored)

@@ -1,12 +1,12 @@
 """Checks on what callers pass in, made once at the public boundary."""
 
 import numbers
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
 
-from .settings.values import checked, count
+from .settings.values import checked, count, one_of
 
 MAX_CHARACTERS = 100_000
 
@@ -82,10 +82,19 @@ def as_count(value: Any, name: str) -> int:
     return checked(name, value, count)
 
 
+def require_measure(measure: str, available: Sequence[str]) -> None:
+    """Of those for which higher is better."""
+    checked("measure", measure, one_of("similarity", "precision", "recall"))
+    if measure not in available:
+        raise ValueError(f"This preset has no {measure}; the default has.")
+
+
 def as_numbers(values: Any, name: str = "labels") -> list[float]:
     found = []
     for row, value in enumerate(_items(values, name, "numbers")):
-        if not isinstance(value, numbers.Real | np.bool_) or not np.isfinite(float(value)):
+        if getattr(value, "shape", None) == ():  # a tensor or an array of one number
+            value = value.item()
+        if not isinstance(value, numbers.Real) or not np.isfinite(float(value)):
             raise ValueError(f"{name}, row {row}, is {repr(value)[:60]}, not a finite number.")
         found.append(float(value))
     return found

@@ -3,10 +3,10 @@
 import enum
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-_ROWS_NAMED = 10
+ROWS_NAMED = 10
 
 
 class WSMDWarning(UserWarning):
@@ -19,6 +19,9 @@ class Trouble(enum.IntFlag):
     TRUNCATED = 1
     EMPTY = 2
     UNKNOWN_WORDS = 4
+    MARKUP = 8
+    WORD_LIST = 16
+    OTHER_LANGUAGE = 32
 
     @property
     def kinds(self) -> list["Trouble"]:
@@ -28,13 +31,21 @@ class Trouble(enum.IntFlag):
     def note(self) -> str:
         return ", ".join(str(kind.name).lower().replace("_", " ") for kind in self.kinds)
 
-    def advice(self, max_tokens: int) -> str:
+    def advice(self, max_tokens: int, found: str = "") -> str:
+        """`found` is the markup, or the language."""
         return {
             Trouble.TRUNCATED: f"a text is over the limit of {max_tokens} tokens and was "
             'truncated; long_texts="error" refuses such texts.',
-            Trouble.EMPTY: "a text is empty; its similarity to any other text is 0.",
+            Trouble.EMPTY: "a text is empty; its similarity is 1 to another empty text, and 0 to "
+            "any other.",
             Trouble.UNKNOWN_WORDS: "many words are not in the model's vocabulary; set lang, or "
             "choose another model.",
+            Trouble.MARKUP: f"a text has tags, escapes or token marks{found and f' ({found})'}, "
+            "which are scored as words; remove or decode them first.",
+            Trouble.WORD_LIST: "the references look like the words of one sentence, and each is "
+            "scored as a reference of its own; pass the sentence as one text.",
+            Trouble.OTHER_LANGUAGE: "a text does not look like English, so unrelated texts score "
+            + (f'too high; try lang="{found}".' if found else "too high; set lang."),
         }[self]
 
 
@@ -47,14 +58,14 @@ class LongTextError(ValueError):
 
     def __str__(self) -> str:
         return (
-            f"{_name_rows(self.rows, len(self.rows), self.noun)}: a text is over the limit of "
+            f"{name_rows(self.rows, len(self.rows), self.noun)}: a text is over the limit of "
             f'{self.max_tokens} tokens, and long_texts is "error".'
         )
 
 
-def _name_rows(rows: Sequence[int], count: int, noun: str) -> str:
+def name_rows(rows: Sequence[int], count: int, noun: str) -> str:
     """Such as "3 rows (lines 2, 5, 9)". `rows` may be only the first few of `count`."""
-    listed = ", ".join(map(str, rows[:_ROWS_NAMED])) + (", ..." if count > _ROWS_NAMED else "")
+    listed = ", ".join(map(str, rows[:ROWS_NAMED])) + (", ..." if count > ROWS_NAMED else "")
     return f"1 row ({noun} {listed})" if count == 1 else f"{count} rows ({noun}s {listed})"
 
 
@@ -64,22 +75,6 @@ def warn(message: str) -> None:
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("wsmd_metric"):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, WSMDWarning, stacklevel=level)
-
-
-def warn_of_troubles(
-    rows: Iterable[tuple[int, int]], max_tokens: int, *, noun: str = "row", prefix: str = ""
-) -> None:
-    """One warning for each kind of trouble among `rows`, which are numbers with their flags."""
-    counts = dict.fromkeys(Trouble, 0)
-    named: dict[Trouble, list[int]] = {kind: [] for kind in Trouble}
-    for number, flags in rows:
-        for kind in Trouble(flags).kinds if flags else ():
-            counts[kind] += 1
-            if counts[kind] <= _ROWS_NAMED:
-                named[kind].append(number)
-    for kind, count in counts.items():
-        if count:
-            warn(f"{prefix}{_name_rows(named[kind], count, noun)}: {kind.advice(max_tokens)}")
 
 
 def progress_bar(total: int | None, description: str, unit: str, shown: bool = True) -> Any:

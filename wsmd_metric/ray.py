@@ -30,6 +30,7 @@ class ScoreBatch:
             **added,
             "wsmd_note": notes,
             "wsmd_signature": [scores.signature] * len(notes),
+            **{f"wsmd_{name}": values for name, values in scores.optional_measures().items()},
         }
 
 

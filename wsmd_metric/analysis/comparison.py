@@ -1,22 +1,23 @@
 """Several systems against the same references."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import inputs
-from ..notices import LongTextError, warn_of_troubles
+from ..notices import LongTextError
 from ..scorer import WSMD
+from ..scoring.review import warn_of_troubles
 from .significance import Estimate, estimate_mean, holm, paired_p_value
 
 
 class Difference(NamedTuple):
     first: str
     second: str
-    mean: Estimate  # first's similarity less second's
+    mean: Estimate  # first's less second's
     p_value: float
     adjusted_p_value: float  # Holm's, over all pairs of systems
     rows: list[int]  # where they differ most
@@ -28,18 +29,42 @@ class Comparison:
     means: dict[str, Estimate]
     differences: list[Difference]
     signature: str
+    measure: str = "similarity"  # what `means` and `differences` are of
+    precisions: dict[str, np.ndarray] = field(default_factory=dict)
+    recalls: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def measures(self) -> dict[str, dict[str, np.ndarray]]:
+        """Each system's rows, for each measure that the scorer has."""
+        every = {
+            "similarity": self.similarities,
+            "precision": self.precisions,
+            "recall": self.recalls,
+        }
+        return {name: systems for name, systems in every.items() if systems}
+
+    def _other_means(self) -> dict[str, dict[str, float]]:
+        return {
+            measure: {name: float(rows.mean()) for name, rows in systems.items()}
+            for measure, systems in self.measures.items()
+            if measure != self.measure
+        }
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "means": {name: mean._asdict() for name, mean in self.means.items()},
             "differences": [d._asdict() | {"mean": d.mean._asdict()} for d in self.differences],
             "signature": self.signature,
+            "measure": self.measure,
+            "other_means": self._other_means(),
         }
 
     def __str__(self) -> str:
         width = max(map(len, self.means))
-        lines = ["Mean similarity [95% interval]"]
-        lines += [f"  {name:<{width}}  {mean:.4f}" for name, mean in self.means.items()]
+        lines, others = [f"Mean {self.measure} [95% interval]"], self._other_means()
+        for name, mean in self.means.items():
+            beside = "".join(f"  {measure} {means[name]:.4f}" for measure, means in others.items())
+            lines.append(f"  {name:<{width}}  {mean:.4f}{beside}")
         lines += ["", "Paired differences (p adjusted for the number of pairs)"]
         lines += [
             f"  {d.first} - {d.second}  {d.mean:+.4f}  p = {d.adjusted_p_value:.4f}"
@@ -56,8 +81,9 @@ def compare(
     resamples: int = 10_000,
     seed: int = 0,
     rows_shown: int = 5,
+    measure: str = "similarity",
 ) -> Comparison:
-    """Mean similarity of each system's outputs, and a paired test for each two systems."""
+    """Each system's mean similarity, precision or recall, and a paired test for each two."""
     if not isinstance(systems, Mapping) or len(systems) < 2:
         raise ValueError("systems must map at least two names to their outputs.")
     resamples = inputs.as_count(resamples, "resamples")
@@ -67,6 +93,7 @@ def compare(
     if len(choices) < 2:
         raise ValueError(f"A comparison needs at least 2 rows, and there are {len(choices)}.")
     scorer = scorer or WSMD()
+    inputs.require_measure(measure, scorer.measures)
     # One call, so that references are encoded once and corpus statistics are shared.
     every_output = [text for texts in outputs.values() for text in texts]
     try:
@@ -74,11 +101,29 @@ def compare(
     except LongTextError as error:
         rows = sorted({row % len(choices) for row in error.rows})
         raise LongTextError(error.max_tokens, rows) from None
-    for name, troubles in zip(outputs, np.split(scores.troubles, len(outputs)), strict=True):
-        warn_of_troubles(enumerate(troubles.tolist()), scorer.max_tokens, prefix=f"{name}: ")
-    similarities = dict(zip(outputs, np.split(scores.similarities, len(outputs)), strict=True))
-    return compare_scores(
-        similarities, scores.signature, resamples=resamples, seed=seed, rows_shown=rows_shown
+
+    def by_system(values: np.ndarray | None) -> dict[str, np.ndarray]:
+        return (
+            {}
+            if values is None
+            else dict(zip(outputs, np.split(values, len(outputs)), strict=True))
+        )
+
+    for name, troubles in by_system(scores.troubles).items():
+        found = (
+            (at, flags, [outputs[name][at], *choices[at]])
+            for at, flags in enumerate(troubles.tolist())
+        )
+        warn_of_troubles(found, scorer.max_tokens, prefix=f"{name}: ")
+    tested = by_system(scores.measure(measure))
+    return replace(
+        compare_scores(
+            tested, scores.signature, resamples=resamples, seed=seed, rows_shown=rows_shown
+        ),
+        measure=measure,
+        similarities=by_system(scores.similarities),
+        precisions=by_system(scores.precisions),
+        recalls=by_system(scores.recalls),
     )
 
 

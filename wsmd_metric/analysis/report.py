@@ -37,6 +37,9 @@ def report(scores: Scores, labels: np.ndarray | None, threshold: float | None) -
         "similarities": scores.similarities.tolist(),
         "signature": scores.signature,
     }
+    result["wsmd_similarity"] = float(scores.similarities.mean())
+    for name, values in scores.optional_measures().items():
+        result |= {f"wsmd_{name}": float(values.mean()), f"wsmd_{name}s": values.tolist()}
     if scores.probabilities is not None:
         result |= {"probabilities": scores.probabilities.tolist(), "threshold": threshold}
     return result | label_figures(scores, labels, threshold)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ..files.options import ReadOptions
-from .flags import AsJson, PairsFile, Preset, Seed, with_flags
+from .flags import AsJson, Measure, PairsFile, Preset, Seed, with_flags
 from .messages import say
 
 
@@ -16,6 +16,7 @@ def compare(
     *,
     resamples: Annotated[int, typer.Option(min=1, help="For intervals and tests.")] = 10_000,
     seed: Seed = 0,
+    measure: Measure = "similarity",
     show: Annotated[int, typer.Option(min=0, help="Rows shown for each two systems.")] = 3,
     as_json: AsJson = False,
     preset: Preset = "default",
@@ -50,6 +51,7 @@ def compare(
         resamples=resamples,
         seed=seed,
         rows_shown=show,
+        measure=measure,
     )
     if as_json:
         print(json.dumps(result.to_dict()))
@@ -61,7 +63,7 @@ def compare(
             print(f"  {noun} {rows[row].number}, reference: {printable(rows[row].references[0])}")
             for name in (difference.first, difference.second):
                 print(
-                    f"    {result.similarities[name][row]:.3f} {name}:",
+                    f"    {result.measures[measure][name][row]:.3f} {name}:",
                     printable(systems[name][row]),
                 )
     print(f"\nSignature: {result.signature}")

@@ -23,6 +23,7 @@ Preset = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Measure = Annotated[str, typer.Option(help="similarity, precision or recall.")]
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the resampling.")]
 
 _GROUPS = {"options": (Settings, "Scoring"), "reading": (ReadOptions, "Reading")}

@@ -80,7 +80,7 @@ def score(
             return
         if not output:
             scored.write(sys.stdout.buffer, kind, with_signature=not sys.stdout.isatty())
-        figures = dict(zip(("mean distance", "mean similarity"), scored.means(), strict=True))
+        figures = {f"mean {name}": value for name, value in scored.means().items()}
         if labels is not None:
             figures |= label_figures(scored.scores(), labels, scorer.threshold)
         say(f"{pairs.count:,} rows: {in_words(figures)}", f"Signature: {scored.signature}")

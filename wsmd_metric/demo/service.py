@@ -13,6 +13,7 @@ from ..jobs.job import run_job, work_folder
 from ..notices import Trouble
 from ..sample import PAWS_SAMPLE
 from ..scorer import WSMD
+from ..scoring.review import advice
 from ..settings.presets import ENGLISH_MODEL, MULTILINGUAL_MODEL
 
 MAX_CHARACTERS = 1000
@@ -22,7 +23,7 @@ MAX_QUEUE = 20
 _MAX_UNPACKED_BYTES = 8 << 20
 _MAX_DRAWN_WORDS = 120
 
-PRESETS = ("default", "paper-wmd", "paper-wrd")
+PRESETS = ("default", "strict", "paper-wmd", "paper-wrd")
 OWN_MODEL = "The preset's own"
 MODELS = (
     OWN_MODEL,
@@ -42,7 +43,7 @@ def scorer_for(preset: str, model: str, lang: str, weight: float) -> WSMD:
     for value, choices in ((preset, PRESETS), (model, MODELS), (lang, LANGUAGES)):
         if value not in choices:
             raise ValueError(f"Choose one of: {', '.join(choices)}.")
-    if preset != "default" and lang != "en":
+    if preset.startswith("paper") and lang != "en":
         raise ValueError("The paper's presets are for English. Choose the default preset.")
     return _shared_scorer(preset, model, lang).replace(structure_weight=weight)
 
@@ -74,7 +75,8 @@ def pair_report(first: str, second: str, *choice: Any) -> str:
     plain = scorer.replace(structure_weight=0).score([first], [second], quiet=True)
     explanation = scorer.explain(first, second)
     drawn = max(explanation.plan.shape) <= _MAX_DRAWN_WORDS
-    notes = [kind.advice(scorer.max_tokens) for kind in Trouble(int(plain.troubles[0])).kinds]
+    kinds = Trouble(int(plain.troubles[0])).kinds
+    notes = [advice(kind, [first, second], scorer.max_tokens) for kind in kinds]
     notes += [] if drawn else [f"figures are drawn for at most {_MAX_DRAWN_WORDS} words."]
     if scorer.settings.needs_corpus:
         notes += ["this preset's corpus statistics come from 400 PAWS-Wiki sentences."]
@@ -110,7 +112,9 @@ def score_file(upload: Path, output: Path, *choice: Any) -> list[str]:
             output.open("wb") as file,
         ):
             scored.write(file, "csv")
-            summary = f"Scored {pairs.count:,} rows; mean similarity {scored.means()[1]:.3f}."
+            summary = (
+                f"Scored {pairs.count:,} rows; mean similarity {scored.means()['similarity']:.3f}."
+            )
             troubled = int(scored.scores().troubles.astype(bool).sum())
         return [summary, *pairs.notes] + [f"{troubled} rows have a wsmd_note."] * bool(troubled)
 

@@ -4,23 +4,32 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 
+from ..grouping import in_padded_batches
 from ..notices import warn
 from ..settings import Head, ModelShape, digest
 from .taps import Output, Taps, require_finite
 from .tokens import Tokenizer, token_limit
-from .twin import make_twin, text_encoder_of, weights_digest
+from .twin import make_twin, text_encoder_of, weights_digest, weights_state
 
 _CPU_BATCH_TOKENS = 768  # larger batches fall out of the processor's cache
 _GPU_BATCH_TOKENS = 8192
 _PROBE = "The café's 12 Taps probe a model."
 
 
-class Encoding(NamedTuple):
-    vectors: np.ndarray  # (tokens, width)
-    attention: np.ndarray  # (heads, tokens, tokens)
+class Batch(NamedTuple):
+    """Padded on the right, in float32, on the model's device."""
+
+    rows: list[int]  # positions in what was asked for
+    vectors: torch.Tensor  # (rows, tokens, width)
+    attention: torch.Tensor  # (rows, heads, tokens, tokens)
+
+
+def label_of(name: str, fingerprint: str) -> str:
+    """A model in a signature. A folder's path is left out: it cannot change a score."""
+    is_local = not name or Path(name).is_absolute() or Path(name).is_dir()
+    return f"{'local' if is_local else name}@{fingerprint}"
 
 
 class Encoder:
@@ -28,7 +37,7 @@ class Encoder:
         self, model: Any, tokenizer: Any, name: str, device: str | None, dtype: str
     ) -> None:
         self.model, self.tokenizer, self.name = model, tokenizer, name
-        self.device, self._dtype = device or self.weights_device, dtype
+        self.device, self.dtype = device or self.weights_device, dtype
         self.tokenize = Tokenizer(tokenizer)
         twin = make_twin(model, self.device, dtype)
         self.token_limit = token_limit(twin, tokenizer)
@@ -44,8 +53,8 @@ class Encoder:
             self._taps.width,
             vocabulary,
         )
-        self._weights = (weights_digest(model), self.weights_device)
-        self.fingerprint = digest(self._weights[0], str((self.shape, len(tokenizer), probe)))
+        self._state = weights_state(model)
+        self.fingerprint = digest(weights_digest(model), str((self.shape, len(tokenizer), probe)))
 
     @property
     def weights_device(self) -> str:
@@ -53,9 +62,7 @@ class Encoder:
 
     @property
     def label(self) -> str:
-        """The model in a signature. A folder's path is left out: it cannot change a score."""
-        is_local = not self.name or Path(self.name).is_absolute() or Path(self.name).is_dir()
-        return f"{'local' if is_local else self.name}@{self.fingerprint}"
+        return label_of(self.name, self.fingerprint)
 
     @property
     def threads(self) -> int:
@@ -63,7 +70,7 @@ class Encoder:
 
     def rounds_products(self) -> bool:
         """Whether torch cuts float32 short. Tried out: the flags differ by device and version."""
-        if self._dtype != "float32":
+        if self.dtype != "float32":
             return False
         fine = torch.full((128, 128), 1 + 2**-12, dtype=torch.float32, device=self.device)
         with torch.autocast(fine.device.type, enabled=False):
@@ -71,7 +78,7 @@ class Encoder:
 
     def is_stale(self) -> bool:
         """Whether the model was trained or moved since this encoder was made."""
-        return self._weights != (weights_digest(self.model), self.weights_device)
+        return self._state != weights_state(self.model)
 
     def encode(
         self,
@@ -79,8 +86,10 @@ class Encoder:
         embedding_layer: int,
         heads: Sequence[Head],
         batch_size: int | None = None,
-    ) -> Iterator[tuple[int, Encoding]]:
-        """Each row's position and encoding, longest first. `heads` are sorted."""
+        *,
+        gradients: bool = False,
+    ) -> Iterator[Batch]:
+        """Longest rows first. `heads` are sorted."""
         if self.rounds_products():
             warn(
                 "torch is set to round float32 products (TF32 or bfloat16), which shifts scores. "
@@ -97,23 +106,21 @@ class Encoder:
             return tensor.clone()
 
         for positions in self._batches(rows, batch_size):
-            found = self._taps.read(self._as_batch([rows[at] for at in positions]), wanted, keep)
-            require_finite(*found.values())
-            vectors, *layers = (found.pop(output).float().cpu().numpy() for output in wanted)
-            for slot, position in enumerate(positions):
-                n = len(rows[position])
-                of_text = [layer[slot, :, :n, :n] for layer in layers]
-                attention = np.concatenate(of_text or [np.empty((0, n, n), np.float32)])
-                yield position, Encoding(vectors[slot, :n], attention)
+            batch = self._as_batch([rows[at] for at in positions])
+            found = self._taps.read(batch, wanted, keep, gradients)
+            vectors, *layers = (found.pop(output).float() for output in wanted)
+            size, tokens = vectors.shape[:2]
+            attention = torch.cat(layers or [vectors.new_empty(size, 0, tokens, tokens)], dim=1)
+            del layers
+            require_finite(vectors, attention)
+            yield Batch(positions, vectors, attention)
 
     def _batches(self, rows: Sequence[Sequence[int]], size: int | None) -> Iterator[list[int]]:
-        order = sorted(range(len(rows)), key=lambda position: -len(rows[position]))
         budget = _CPU_BATCH_TOKENS if self.device == "cpu" else _GPU_BATCH_TOKENS
-        start = 0
-        while start < len(order):
-            count = size or max(1, budget // len(rows[order[start]]))
-            yield order[start : start + count]
-            start += count
+        positions = range(len(rows))
+        return in_padded_batches(
+            positions, lambda at: len(rows[at]), 0 if size else budget, size or 1
+        )
 
     def _as_batch(self, rows: Sequence[Sequence[int]]) -> dict[str, torch.Tensor]:
         ids, mask = self.tokenize.pad(rows)

@@ -14,9 +14,10 @@ import transformers
 from ..notices import warn
 from ..settings import Settings
 from .encoder import Encoder
+from .entailment import Classifier
 from .twin import text_encoder_of
 
-_in_use: weakref.WeakValueDictionary[tuple[Any, ...], Encoder] = weakref.WeakValueDictionary()
+_in_use: weakref.WeakValueDictionary[tuple[Any, ...], Any] = weakref.WeakValueDictionary()
 _loading = threading.Lock()
 
 
@@ -51,13 +52,28 @@ def open_encoder(settings: Settings, model: Any = None, tokenizer: Any = None) -
     with _loading:
         encoder = _in_use.get(key) if tokenizer is None else None
         if encoder is None:
-            model, own_tokenizer = _load(name, settings, with_tokenizer=tokenizer is None)
+            model, own_tokenizer = _load_encoder(name, settings, with_tokenizer=tokenizer is None)
             encoder = Encoder(
                 model.to(device), own_tokenizer or tokenizer, name, device, settings.dtype
             )
             if tokenizer is None:
                 _in_use[key] = encoder
     return encoder
+
+
+def open_classifier(settings: Settings, device: str, revision: str | None = None) -> Classifier:
+    name, remote = str(settings.entailment_model), settings.trust_remote_code
+    key = (Classifier, _version_of(name), revision, remote, device, settings.dtype)
+    with _loading:
+        classifier = _in_use.get(key)
+        if classifier is None:
+            kind = transformers.AutoModelForSequenceClassification
+            model, tokenizer, missing = _load(kind, name, revision, remote)
+            classifier = Classifier(model, tokenizer, name, device, settings.dtype)
+            if missing:
+                raise _random_weights(name, min(missing))
+            _in_use[key] = classifier
+    return classifier
 
 
 def _check_device(device: str | None) -> str | None:
@@ -88,29 +104,41 @@ def _version_of(name: str) -> Any:
     return frozenset((path, path.stat().st_mtime_ns) for path in Path(name).resolve().iterdir())
 
 
-def _load(name: str, settings: Settings, with_tokenizer: bool) -> tuple[Any, Any]:
-    source = {"revision": settings.revision, "trust_remote_code": settings.trust_remote_code}
+def _load(
+    kind: Any,
+    name: str,
+    revision: str | None,
+    remote: bool,
+    with_tokenizer: bool = True,
+    **more: Any,
+) -> tuple[Any, Any, set[str]]:
+    """The model, its tokenizer, and the weights that its files lack."""
+    source = {"revision": revision, "trust_remote_code": remote}
     try:
         with _quietly():
-            model, report = transformers.AutoModel.from_pretrained(
-                name,
-                dtype=torch.float32,
-                attn_implementation="eager",
-                output_loading_info=True,
-                **source,
+            model, report = kind.from_pretrained(
+                name, dtype=torch.float32, output_loading_info=True, **source, **more
             )
             tokenizer = None
             if with_tokenizer:
                 tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
     except (OSError, ValueError) as error:
         raise OSError(f"Cannot load model {name!r} as a folder or a Hub name: {error}") from error
+    return model, tokenizer, set(report["missing_keys"])
+
+
+def _load_encoder(name: str, settings: Settings, with_tokenizer: bool) -> tuple[Any, Any]:
+    source = name, settings.revision, settings.trust_remote_code, with_tokenizer
+    model, tokenizer, missing = _load(transformers.AutoModel, *source, attn_implementation="eager")
     used = {id(weight) for weight in text_encoder_of(model).parameters()}
     for key, weight in model.named_parameters():
-        if key in report["missing_keys"] and id(weight) in used and "pooler" not in key:
-            raise ValueError(
-                f"Model {name!r} has no weights for {key}; its scores would be random."
-            )
+        if key in missing and id(weight) in used and "pooler" not in key:
+            raise _random_weights(name, key)
     return model, tokenizer
+
+
+def _random_weights(name: str, key: str) -> ValueError:
+    return ValueError(f"Model {name!r} has no weights for {key}; its scores would be random.")
 
 
 @contextmanager

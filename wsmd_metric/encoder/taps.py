@@ -63,10 +63,13 @@ class Taps:
         batch: dict[str, torch.Tensor],
         wanted: Collection[Output],
         keep: Callable[[Output, torch.Tensor], torch.Tensor],
+        gradients: bool = False,
     ) -> dict[Output, torch.Tensor]:
         """Run until all `wanted` are made. `keep` copies the part of each that is needed."""
         if any(output not in self._places for output in wanted):
-            result = self._run(batch, None, output_attentions=True, output_hidden_states=True)
+            result = self._run(
+                batch, None, gradients, output_attentions=True, output_hidden_states=True
+            )
             return {output: keep(output, result[output[0]][output[1]]) for output in wanted}
         found: dict[Output, torch.Tensor] = {}
         calls: Counter[str] = Counter()
@@ -80,7 +83,7 @@ class Taps:
             if len(found) == len(wanted):
                 raise _Finished
 
-        self._run(batch, listen, **self._request)
+        self._run(batch, listen, gradients, **self._request)
         return found
 
     def _record(
@@ -95,13 +98,15 @@ class Taps:
                     seen[_Place(name, calls[name], position)] = value.clone()
             calls[name] += 1
 
-        return seen, self._run(probe, listen, **request)
+        return seen, self._run(probe, listen, False, **request)
 
-    def _run(self, batch: dict[str, torch.Tensor], listen: Any, **request: bool) -> Any:
+    def _run(
+        self, batch: dict[str, torch.Tensor], listen: Any, gradients: bool, **request: bool
+    ) -> Any:
         token = _listener.set(listen)
         try:
             with (
-                torch.inference_mode(),
+                torch.enable_grad() if gradients else torch.inference_mode(),
                 torch.autocast(batch["input_ids"].device.type, enabled=False),
             ):
                 return self._model(**batch, **request, return_dict=True)

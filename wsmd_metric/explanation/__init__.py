@@ -1,6 +1,8 @@
 """Why a pair got its distance."""
 
+from ..methods.interface import Check
 from .attribution import explain_pair
-from .result import Explanation, Relation, Side
+from .parts import Relation, Side
+from .result import Explanation
 
-__all__ = ["Explanation", "Relation", "Side", "explain_pair"]
+__all__ = ["Check", "Explanation", "Relation", "Side", "explain_pair"]

@@ -2,113 +2,108 @@
 
 import numpy as np
 
-from ..scoring.pairs import PairSolver, in_fixed_order
-from ..sentence.sentence import Sentence
-from .result import Explanation, Relation, Side
+from ..methods import Method, Record
+from ..methods.interface import Attribution, Block
+from .parts import Relation, Side
+from .result import Explanation
 
 _RELATIONS = 8
+_MOST_WORDS = 5000  # the plan and the attention maps are dense
 
 
 def explain_pair(
-    solver: PairSolver, texts: tuple[str, str], first: Sentence, second: Sentence, signature: str
+    method: Method, texts: tuple[str, str], first: Record, second: Record, signature: str
 ) -> Explanation:
-    if first.key == second.key or not (first.words and second.words):
-        return _settled_by_rule(solver, texts, first, second, signature)
-    fusion, ordered = solver.fusion, in_fixed_order(first, second)
-    [(terms, plans)] = solver.solve([ordered], with_plans=True)
-    if ordered[0] is not first:
-        plans = plans.swapaxes(1, 2)
-    problem = fusion.problem(first, second)
-    moved = _scaled(plans * fusion.word_costs(first, second, problem.cost), terms.word_part).mean(0)
-    couplings = fusion.compared(problem, plans)
-    attention = [side.astype(np.float64) for side in problem[1:3]]
-    changes = [
-        _scaled(_changes(attention[0], attention[1], couplings), terms.structure_part),
-        _scaled(
-            _changes(attention[1], attention[0], couplings.swapaxes(1, 2)), terms.structure_part
-        ),
-    ]
-    sides = [
-        Side(text, one.words, one.mass, shares, _word_shares(changed), heads.mean(axis=0))
-        for text, one, shares, changed, heads in zip(
-            texts, (first, second), (moved.sum(1), moved.sum(0)), changes, attention, strict=True
+    words, masses = (first.words, second.words), (first.mass, second.mass)
+    if max(map(len, words)) > _MOST_WORDS:
+        raise ValueError(
+            f"A text has {max(map(len, words)):,} words; explain takes at most {_MOST_WORDS:,}."
         )
-    ]
-    distance = (terms.word_part + terms.structure_part).mean()
+    if first.key == second.key:
+        found, plan = Attribution((0 * masses[0], 0 * masses[1]), []), np.diag(masses[0])
+    elif not (first.key and second.key):
+        empty = method.empty_distance
+        found, plan = Attribution((empty * masses[0], empty * masses[1]), []), np.outer(*masses)
+    else:
+        found, plan = method.attribute(first, second), np.zeros((len(words[0]), len(words[1])))
+    structure_shares, relations = [np.zeros(len(side)) for side in words], []
+    for block in found.blocks:
+        places = [
+            slice(start, start + n)
+            for start, n in zip(block.starts, block.plans.shape[1:], strict=True)
+        ]
+        plan[tuple(places)] = block.plans.mean(axis=0)
+        changes = _changes(block), _changes(block.swapped())
+        for shares, place, changed in zip(structure_shares, places, changes, strict=True):
+            shares[place] += (changed.sum(axis=1) + changed.sum(axis=2)).mean(axis=0) / 2
+        relations += _relations(words, block, changes[0])
+    sides = map(
+        Side,
+        texts,
+        words,
+        masses,
+        found.word_shares,
+        structure_shares,
+        (first.mean_attention(), second.mean_attention()),
+    )
+    word_part = float(max(shares.sum() for shares in found.word_shares))
+    structure_part = float(sum(block.structure_part.mean() for block in found.blocks))
+    entailment_part = float(sum(check.share for check in found.checks))
+    distance = word_part + structure_part + entailment_part
+    similarity = float(method.similarity(np.array(distance))) * (
+        bool(first.key) == bool(second.key)
+    )
+    relations = sorted(relations, key=lambda one: -one.share)[:_RELATIONS]
     return Explanation(
-        sides[0],
-        sides[1],
-        float(distance),
-        float(fusion.similarity(distance)),
-        float(terms.word_part.mean()),
-        float(terms.structure_part.mean()),
-        plans.mean(axis=0),
-        _relations(first, second, changes[0], plans),
+        next(sides),
+        next(sides),
+        distance,
+        similarity,
+        word_part,
+        structure_part,
+        plan,
+        relations,
         signature,
+        entailment_part,
+        found.checks,
     )
 
 
-def _settled_by_rule(
-    solver: PairSolver, texts: tuple[str, str], first: Sentence, second: Sentence, signature: str
-) -> Explanation:
-    """Equal texts, or an empty one."""
-    equal = first.key == second.key
-    distance = 0.0 if equal else solver.fusion.empty_distance
-    sides = [
-        Side(
-            text,
-            one.words,
-            one.mass,
-            distance * one.mass,
-            0 * one.mass,
-            one.structure.sum(axis=0) / max(len(one.structure), 1),
-        )
-        for text, one in zip(texts, (first, second), strict=True)
-    ]
-    plan = np.diag(first.mass) if equal else np.outer(first.mass, second.mass)
-    return Explanation(
-        sides[0], sides[1], distance, float(equal), distance, 0.0, plan, [], signature
-    )
+def _changes(block: Block) -> np.ndarray:
+    """For each head and relation (i, k): `Σ (A[i,k] - B[j,l])² Q[i,j] Q[k,l]` over j and l.
 
-
-def _scaled(matrices: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """Each head's matrix, scaled to sum to that head's part of the distance."""
-    sums = matrices.sum(axis=(1, 2))
-    factors = np.divide(totals, sums, out=np.zeros_like(sums), where=sums > 0)
-    return matrices * factors[:, None, None]
-
-
-def _changes(own: np.ndarray, other: np.ndarray, couplings: np.ndarray) -> np.ndarray:
-    """For each head and relation (i, k): `Σ (A[i,k] - B[j,l])² Q[i,j] Q[k,l]` over j and l."""
+    Each head's are scaled to that head's part of the distance.
+    """
+    (own, other), couplings = (one.astype(np.float64) for one in block.structures), block.couplings
     back, weights = couplings.swapaxes(1, 2), couplings.sum(axis=2)
     squares = own**2 * weights[:, :, None] * weights[:, None, :] + couplings @ other**2 @ back
-    return np.maximum(squares - 2 * own * (couplings @ other @ back), 0)
-
-
-def _word_shares(changes: np.ndarray) -> np.ndarray:
-    """A relation's change goes half to each of its two words."""
-    return (changes.sum(axis=1) + changes.sum(axis=2)).mean(axis=0) / 2
+    changes = np.maximum(squares - 2 * own * (couplings @ other @ back), 0)
+    sums = changes.sum(axis=(1, 2))
+    factors = np.divide(block.structure_part, sums, out=np.zeros_like(sums), where=sums > 0)
+    return changes * factors[:, None, None]
 
 
 def _relations(
-    first: Sentence, second: Sentence, changes: np.ndarray, plans: np.ndarray
+    words: tuple[list[str], list[str]], block: Block, changes: np.ndarray
 ) -> list[Relation]:
-    shares = changes.mean(axis=0) * (1 - np.eye(len(first.words)))
+    shares = changes.mean(axis=0) * (1 - np.eye(changes.shape[1]))
     relations = []
     for index in np.argsort(-shares, axis=None, kind="stable")[:_RELATIONS]:
         source, target = divmod(int(index), len(shares))
         if shares[source, target] < 1e-9:
             break
         head = changes[:, source, target].argmax()
-        partners = int(plans[head, source].argmax()), int(plans[head, target].argmax())
+        partners = int(block.plans[head, source].argmax()), int(block.plans[head, target].argmax())
+        ours = block.starts[0] + source, block.starts[0] + target
+        theirs = block.starts[1] + partners[0], block.starts[1] + partners[1]
         relations.append(
             Relation(
-                (source, target),
-                partners,
-                (first.words[source], first.words[target]),
-                (second.words[partners[0]], second.words[partners[1]]),
-                float(first.structure[head, source, target]),
-                float(second.structure[head][partners]),
+                ours,
+                theirs,
+                (words[0][ours[0]], words[0][ours[1]]),
+                (words[1][theirs[0]], words[1][theirs[1]]),
+                float(block.structures[0][head, source, target]),
+                float(block.structures[1][head][partners]),
                 float(shares[source, target]),
             )
         )

@@ -7,7 +7,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Patch, Rectangle
 
 from ..plotting import Figure, as_plain_text
-from .result import Explanation, Side
+from .parts import Parts, Side
 from .terminal import display_width, printable
 
 _WORD_COLOUR, _STRUCTURE_COLOUR, _LINE_COLOUR = "#5d8fc4", "#e66100", (0.2, 0.2, 0.25)
@@ -16,7 +16,7 @@ _INCHES_PER_WORD = 0.19
 _LARGEST_MAP = 14.0  # inches
 
 
-def draw(explanation: Explanation, panels: str) -> Figure:
+def draw(explanation: Parts, panels: str) -> Figure:
     if panels not in ("both", "alignment", "attention"):
         raise ValueError(f"panels must be one of both, alignment, attention, not {panels!r}.")
     if not (explanation.first.words and explanation.second.words):
@@ -47,7 +47,7 @@ def _labels(side: Side) -> list[str]:
     ]
 
 
-def _draw_alignment(figure: Any, explanation: Explanation, inches: float) -> None:
+def _draw_alignment(figure: Any, explanation: Parts, inches: float) -> None:
     """The words run downward, so that long texts stay readable."""
     spare = max(inches - 8.0, 0.001) / 2  # keeps the lines short in a wide figure
     columns = figure.subplots(1, 5, width_ratios=[spare, 1, 2, 1, spare])
@@ -89,16 +89,18 @@ def _draw_alignment(figure: Any, explanation: Explanation, inches: float) -> Non
         Patch(color=_WORD_COLOUR, label=f"words {explanation.word_part:.3f}"),
         Patch(color=_STRUCTURE_COLOUR, label=f"structure {explanation.structure_part:.3f}"),
     ]
+    if explanation.checks:
+        keys.append(Patch(color="none", label=f"entailment {explanation.entailment_part:.3f}"))
     figure.legend(
         handles=keys,
         loc="outside lower center",
-        ncols=2,
+        ncols=3,
         frameon=False,
         title="Share of the distance",
     )
 
 
-def _draw_attention(figure: Any, explanation: Explanation, font_size: float) -> None:
+def _draw_attention(figure: Any, explanation: Parts, font_size: float) -> None:
     sides = explanation.first, explanation.second
     brightest = max(side.attention.max() for side in sides) or 1.0
     maps = figure.subplots(1, 2)

@@ -4,8 +4,8 @@ import base64
 import html
 from collections.abc import Iterable
 
-from .result import Explanation, Side
-from .terminal import RELATION_HEADER, relation_rows, summary
+from .parts import Parts, Side
+from .terminal import CHECK_HEADER, RELATION_HEADER, check_rows, relation_rows, summary
 
 _SHADE = "230, 97, 0"
 _CELL = "padding: 2px 8px; text-align: left; border: 0; word-break: keep-all; white-space: nowrap"
@@ -16,7 +16,7 @@ def escape(text: str) -> str:
     return html.escape(text).replace("$", "<span>$</span>")
 
 
-def as_html(explanation: Explanation, with_figures: bool) -> str:
+def as_html(explanation: Parts, with_figures: bool) -> str:
     sides = explanation.first, explanation.second
     largest = max((side.word_shares + side.structure_shares).max(initial=0.02) for side in sides)
     parts = [f"<p><b>{summary(explanation).capitalize()}</b></p>"]
@@ -24,11 +24,13 @@ def as_html(explanation: Explanation, with_figures: bool) -> str:
     parts += ["<p><small>The darker a word, the more of the distance it carries.</small></p>"]
     if with_figures and all(side.words for side in sides):
         parts += [_picture(explanation, "alignment"), _picture(explanation, "attention")]
-    if explanation.relations:
-        rows = _row("th", RELATION_HEADER) + "".join(
-            _row("td", r) for r in relation_rows(explanation)
-        )
-        parts += ["<p><b>Relations that changed most</b></p>", _scrolling(f"<table>{rows}</table>")]
+    for title, header, rows in (
+        ("Checked against the other text", CHECK_HEADER, check_rows(explanation)),
+        ("Relations that changed most", RELATION_HEADER, relation_rows(explanation)),
+    ):
+        if rows:
+            table = _row("th", header) + "".join(_row("td", row) for row in rows)
+            parts += [f"<p><b>{title}</b></p>", _scrolling(f"<table>{table}</table>")]
     return f'<div class="wsmd-explanation tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
@@ -50,8 +52,10 @@ def _row(tag: str, cells: Iterable[str]) -> str:
     return f'<tr style="border: 0">{filled}</tr>'
 
 
-def _picture(explanation: Explanation, panel: str) -> str:
-    figure = explanation.figure(panel)
+def _picture(explanation: Parts, panel: str) -> str:
+    from .figures import draw  # matplotlib is slow to import
+
+    figure = draw(explanation, panel)
     content = base64.b64encode(figure._repr_png_()).decode()
     # A wide figure scrolls on a small screen, rather than shrink past reading.
     widths = f"width: 100%; max-width: {figure.get_figwidth() * 100:.0f}px; "

@@ -3,20 +3,28 @@
 import unicodedata
 from collections.abc import Sequence
 
-from .result import Explanation
+from .parts import Parts
 
-_BAR = 16
+_BAR, _CHECKS = 16, 6
+CHECK_HEADER = ["sentence", "entailed", "contradicted", "share"]
 RELATION_HEADER = ["first text", "second text", "attention", "share"]
 
 
-def summary(explanation: Explanation) -> str:
+def summary(explanation: Parts) -> str:
     return (
         f"similarity {explanation.similarity:.3f}; distance {explanation.distance:.3f} = "
         f"words {explanation.word_part:.3f} + structure {explanation.structure_part:.3f}"
-    )
+    ) + (f" + entailment {explanation.entailment_part:.3f}" if explanation.checks else "")
 
 
-def relation_rows(explanation: Explanation) -> list[list[str]]:
+def check_rows(explanation: Parts) -> list[list[str]]:
+    return [
+        [f"{one.side + 1}: {one.hypothesis}", *(f"{p:.2f}" for p in one[3:5]), f"{one.share:.3f}"]
+        for one in sorted(explanation.checks, key=lambda one: -one.share)[:_CHECKS]
+    ]
+
+
+def relation_rows(explanation: Parts) -> list[list[str]]:
     return [
         [
             " → ".join(relation.first_words),
@@ -28,7 +36,7 @@ def relation_rows(explanation: Explanation) -> list[list[str]]:
     ]
 
 
-def as_text(explanation: Explanation) -> str:
+def as_text(explanation: Parts) -> str:
     first, second = explanation.first, explanation.second
     lines = [f"1: {printable(first.text)}", f"2: {printable(second.text)}", summary(explanation)]
     if first.words and second.words:
@@ -52,6 +60,12 @@ def as_text(explanation: Explanation) -> str:
             )
         ]
         lines += ["", *_table([["word", "moves to", "mass", "words ░", "structure █", ""], *rows])]
+    if explanation.checks:
+        lines += [
+            "",
+            "Checked against the other text",
+            *_table([CHECK_HEADER, *check_rows(explanation)]),
+        ]
     if explanation.relations:
         lines += ["", "Relations that changed most"]
         lines += _table([RELATION_HEADER, *relation_rows(explanation)])

@@ -8,6 +8,8 @@ import numpy as np
 from ..files.pairs import Pair
 from ..notices import LongTextError
 from ..scorer import WSMD
+from ..scoring.results import OPTIONAL_MEASURES
+from .ledger import FIRST_COLUMNS
 
 _ROWS = 512
 _CHARACTERS = 500_000
@@ -38,6 +40,11 @@ def chunks_of(pairs: Iterable[Pair]) -> Iterator[Chunk]:
         yield chunk
 
 
+def ledger_columns(scorer: WSMD) -> list[str]:
+    optional = [name for name in scorer.measures if name in OPTIONAL_MEASURES]
+    return [*FIRST_COLUMNS, *optional]
+
+
 def score_chunk(scorer: WSMD, chunk: Chunk, noun: str) -> np.ndarray:
     try:
         scores = scorer.score(chunk.predictions, chunk.references, quiet=True)
@@ -45,8 +52,11 @@ def score_chunk(scorer: WSMD, chunk: Chunk, noun: str) -> np.ndarray:
         raise LongTextError(
             error.max_tokens, [chunk.numbers[at] for at in error.rows], noun
         ) from None
-    probabilities = 0 * scores.distances if scores.probabilities is None else scores.probabilities
-    return np.column_stack([scores.distances, scores.similarities, probabilities, scores.troubles])
+    columns = [
+        scores.troubles if name == "troubles" else scores.measure(name)
+        for name in ledger_columns(scorer)
+    ]
+    return np.column_stack([0 * scores.distances if one is None else one for one in columns])
 
 
 def run_here(scorer: WSMD, chunks: Iterator[Chunk], noun: str) -> Iterator[tuple[int, np.ndarray]]:

@@ -13,49 +13,61 @@ import numpy as np
 from ..files.pairs import Pair, Pairs
 from ..files.table import distinct_names
 from ..files.writers import write_rows
-from ..notices import Trouble, progress_bar, warn_of_troubles
-from ..scorer import WSMD, Scores
+from ..notices import Trouble, progress_bar
+from ..scorer import WSMD
 from ..scoring.fitting import warn_if_small
+from ..scoring.results import MEASURES, OPTIONAL_MEASURES, Scores
+from ..scoring.review import warn_of_troubles
 from ..settings import digest
-from .chunks import Runner, chunks_of, run_here
+from .chunks import Runner, chunks_of, ledger_columns, run_here
 from .ledger import Ledger, claim, discard, open_ledger
 
 
 class ScoredFile:
     def __init__(self, pairs: Pairs, scorer: WSMD, ledger: Ledger) -> None:
         self.pairs, self.scorer, self._ledger = pairs, scorer, ledger
-        self.signature = scorer.signature
+        self.signature, self._measures = scorer.signature, ("distance", *scorer.measures)
 
-    def _rows(self) -> Iterator[tuple[Pair, list[float]]]:
-        values = (row for block in self._ledger.blocks() for row in block.tolist())
+    def rows(self) -> Iterator[tuple[Pair, dict[str, float]]]:
+        """Each pair, with its values by the ledger's names."""
+        names, blocks = self._ledger.columns, self._ledger.blocks()
+        values = (dict(zip(names, row, strict=True)) for block in blocks for row in block.tolist())
         return zip(self.pairs, values, strict=True)
 
     def scores(self) -> Scores:
-        """All rows' numbers in memory, at 32 bytes a row."""
-        distances, similarities, probabilities, troubles = self._ledger.read(0, self.pairs.count).T
-        calibrated = None if self.scorer.threshold is None else probabilities
-        return Scores(distances, similarities, calibrated, troubles.astype(int), self.signature)
+        """All rows' numbers in memory, at 8 bytes each."""
+        read = dict(
+            zip(self._ledger.columns, self._ledger.read(0, self.pairs.count).T, strict=True)
+        )
+        fields = {"probabilities": None} | {MEASURES[name]: read[name] for name in self._measures}
+        return Scores(**fields, troubles=read["troubles"].astype(int), signature=self.signature)
 
-    def means(self) -> list[float]:
-        """Of distance and similarity."""
-        totals = np.sum([block[:, :2].sum(axis=0) for block in self._ledger.blocks()], axis=0)
-        return (totals / self.pairs.count).tolist()
+    def means(self) -> dict[str, float]:
+        totals = np.sum([block.sum(axis=0) for block in self._ledger.blocks()], axis=0)
+        means = dict(zip(self._ledger.columns, (totals / self.pairs.count).tolist(), strict=True))
+        return {name: means[name] for name in self._measures if name != "probability"}
 
     def warn_of_troubles(self) -> None:
-        if any(block[:, 3].any() for block in self._ledger.blocks()):
-            rows = ((pair.number, int(values[3])) for pair, values in self._rows())
+        column = self._ledger.columns.index("troubles")
+        if any(block[:, column].any() for block in self._ledger.blocks()):
+            rows = (
+                (pair.number, int(values["troubles"]), pair.predictions + pair.references)
+                for pair, values in self.rows()
+            )
             warn_of_troubles(rows, self.scorer.max_tokens, noun=self.pairs.table.noun)
 
     def write(self, file: IO[bytes], kind: str, *, with_signature: bool = True) -> None:
-        numbers = ["distance", "similarity"] + ["probability"] * (self.scorer.threshold is not None)
-        added = [f"wsmd_{name}" for name in [*numbers, "note"] + ["signature"] * with_signature]
+        # The later measures come last, so that the first release's columns keep their places.
+        later = [name for name in self._measures if name in OPTIONAL_MEASURES]
+        names = [name for name in self._measures if name not in later]
+        names += ["note", *["signature"] * with_signature, *later]
 
         def rows() -> Iterator[list[Any]]:
-            for pair, values in self._rows():
-                notes = [Trouble(int(values[3])).note] + [self.signature] * with_signature
-                yield [*pair.cells, *values[: len(numbers)], *notes]
+            for pair, values in self.rows():
+                notes = {"note": Trouble(int(values["troubles"])).note, "signature": self.signature}
+                yield [*pair.cells, *map({**values, **notes}.get, names)]
 
-        table = self.pairs.table
+        table, added = self.pairs.table, [f"wsmd_{name}" for name in names]
         write_rows(file, kind, distinct_names(table.columns + added), rows, table.types)
 
 
@@ -101,7 +113,7 @@ def run_job(
     for chunk in chunks_of(pairs):
         reading = digest(reading, repr(chunk))
     identity = {"input": fingerprint, "reading": reading, "signature": scorer.signature}
-    with open_ledger(folder, identity, pairs.count) as ledger:
+    with open_ledger(folder, identity, pairs.count, ledger_columns(scorer)) as ledger:
         if finished := ledger.finished_rows():
             say(f"Resuming: {finished:,} of {pairs.count:,} rows are scored already.")
         missing = (c for c in chunks_of(pairs) if not ledger.has(c.start, len(c.numbers)))

@@ -1,12 +1,14 @@
 """A job's scores on disk, so that memory does not grow and an interrupted run can go on.
 
-`scores.bin` has four little-endian float64 for each row: distance, similarity, probability and
-trouble flags. A row that is not scored yet holds NaN. `job.json` says what they are scores of.
+`job.json` says what they are scores of, and names the columns. `scores.bin` has a little-endian
+float64 for each column of each row and, from version 2, a checksum of the row in one more. A row
+that is not scored yet holds NaN.
 """
 
 import json
 import os
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -15,10 +17,12 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from ..atomic import replacing
+from ..settings.signature import flags_for_release
 from ..storage import require_format
 
-_FORMAT, _VERSION = "wsmd-job", 1
-_ROW = np.dtype(("<f8", 4))
+_FORMAT, _VERSION = "wsmd-job", 2
+FIRST_COLUMNS = ("distance", "similarity", "probability", "troubles")
+_WAY_OUT = "Pass --restart to discard it and start again."
 _ROWS_AT_ONCE = 8192
 _CHANGED = {
     "input": "the input",
@@ -28,19 +32,30 @@ _CHANGED = {
 
 
 class Ledger:
-    def __init__(self, file: IO[bytes], rows: int) -> None:
-        self._file, self.rows = file, rows
+    def __init__(self, file: IO[bytes], rows: int, columns: Sequence[str], checked: bool) -> None:
+        self._file, self.rows, self.columns, self._checked = file, rows, list(columns), checked
+        self.row_type = np.dtype(("<f8", len(columns) + checked))
 
     def read(self, start: int, count: int) -> np.ndarray:
-        self._file.seek(start * _ROW.itemsize)
-        return np.frombuffer(self._file.read(count * _ROW.itemsize), _ROW)
+        """A damaged row reads as one that is not scored yet."""
+        self._file.seek(start * self.row_type.itemsize)
+        stored = np.frombuffer(self._file.read(count * self.row_type.itemsize), self.row_type)
+        values = stored[:, : len(self.columns)]
+        # Without a checksum zeros still show: no row has both distance 0 and similarity 0.
+        sound = (
+            stored[:, -1] == _checksums(start, values)
+            if self._checked
+            else values[:, :2].any(axis=1)
+        )
+        return np.where(np.reshape(sound, (-1, 1)), values, np.nan)
 
     def has(self, start: int, count: int) -> bool:
         return not np.isnan(self.read(start, count)).any()
 
     def write(self, start: int, values: np.ndarray) -> None:
-        self._file.seek(start * _ROW.itemsize)
-        self._file.write(values.astype("<f8").tobytes())
+        stored = np.column_stack([values, _checksums(start, values)]) if self._checked else values
+        self._file.seek(start * self.row_type.itemsize)
+        self._file.write(stored.astype("<f8").tobytes())
         self._file.flush()
         os.fsync(self._file.fileno())
 
@@ -49,6 +64,11 @@ class Ledger:
 
     def finished_rows(self) -> int:
         return sum(int((~np.isnan(block).any(axis=1)).sum()) for block in self.blocks())
+
+
+def _checksums(start: int, values: np.ndarray) -> np.ndarray:
+    rows = enumerate(values.astype("<f8"), start)
+    return np.array([1.0 + zlib.crc32(row.tobytes(), number) for number, row in rows])
 
 
 @contextmanager
@@ -75,23 +95,26 @@ def discard(folder: Path) -> None:
 
 
 @contextmanager
-def open_ledger(folder: Path, identity: dict[str, Any], rows: int) -> Iterator[Ledger]:
+def open_ledger(
+    folder: Path, identity: dict[str, Any], rows: int, columns: Sequence[str]
+) -> Iterator[Ledger]:
     """`identity` has the keys input, reading and signature."""
     index, scores = folder / "job.json", folder / "scores.bin"
-    if index.exists():
-        _require_same_job(folder, identity, rows)
-    else:
+    if not index.exists():
         with scores.open("wb") as file:  # in full now, so that a small disk shows before scoring
             for start in range(0, rows, _ROWS_AT_ONCE):
-                file.write(np.full((min(_ROWS_AT_ONCE, rows - start), 4), np.nan, "<f8").tobytes())
+                shape = min(_ROWS_AT_ONCE, rows - start), len(columns) + 1
+                file.write(np.full(shape, np.nan, "<f8").tobytes())
             file.flush()
             os.fsync(file.fileno())
+        header = {"format": _FORMAT, "format_version": _VERSION, "columns": columns}
         with replacing(index) as draft:
-            draft.write_text(
-                json.dumps({"format": _FORMAT, "format_version": _VERSION, **identity})
-            )
+            draft.write_text(json.dumps(header | identity))
+    checked = _version_of_same_job(folder, identity) > 1
     with scores.open("rb+") as file:
-        ledger = Ledger(file, rows)
+        ledger = Ledger(file, rows, columns, checked)
+        if scores.stat().st_size != rows * ledger.row_type.itemsize:
+            raise _damaged(folder)
         try:
             yield ledger
         finally:
@@ -99,17 +122,23 @@ def open_ledger(folder: Path, identity: dict[str, Any], rows: int) -> Iterator[L
                 discard(folder)
 
 
-def _require_same_job(folder: Path, identity: dict[str, Any], rows: int) -> None:
-    way_out = "Pass --restart to discard it and start again."
-    damaged = ValueError(f"The interrupted run in {folder} is damaged. {way_out}")
+def _version_of_same_job(folder: Path, identity: dict[str, Any]) -> int:
     try:
         stored = json.loads((folder / "job.json").read_text())
-        size = (folder / "scores.bin").stat().st_size
+        (folder / "scores.bin").stat()
     except (ValueError, FileNotFoundError):
-        raise damaged from None
-    require_format(stored, _FORMAT, _VERSION, folder)
+        raise _damaged(folder) from None
+    version = require_format(stored, _FORMAT, _VERSION, folder)
     for key, description in _CHANGED.items():
         if stored.get(key) != identity[key]:
-            raise ValueError(f"Cannot resume the run in {folder}: {description} changed. {way_out}")
-    if size != rows * _ROW.itemsize:
-        raise damaged
+            flags = key == "signature" and flags_for_release(str(stored.get(key)), identity[key])
+            way_on = f"It began with an earlier version's numbers: add {flags} to go on. "
+            raise ValueError(
+                f"Cannot resume the run in {folder}: {description} changed. "
+                f"{way_on if flags else ''}{_WAY_OUT}"
+            )
+    return version
+
+
+def _damaged(folder: Path) -> ValueError:
+    return ValueError(f"The interrupted run in {folder} is damaged. {_WAY_OUT}")

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..extras import require
 from ..scorer import WSMD
-from .chunks import Chunk, Runner, score_chunk
+from .chunks import Chunk, Runner, ledger_columns, score_chunk
 
 _CHUNKS_IN_FLIGHT = 400  # the driver alone can read the file, and holds this much of it at a time
 
@@ -64,7 +64,8 @@ def _run_on_ray(
         for row in scored.iter_rows():
             if row["error"]:
                 raise ValueError(row["error"])
-            yield int(row["start"]), np.frombuffer(row["values"], "<f8").reshape(-1, 4)
+            values = np.frombuffer(row["values"], "<f8")
+            yield int(row["start"]), values.reshape(-1, len(ledger_columns(scorer)))
 
 
 @contextmanager

@@ -36,6 +36,9 @@ Args:
 Returns:
     wsmd: the mean distance; lower is closer.
     distances, similarities: one for each row; similarities lie in [0, 1].
+    wsmd_similarity, wsmd_precision, wsmd_recall: means; higher is better.
+    wsmd_precisions, wsmd_recalls: one for each row.
+    wsmd_contradiction, wsmd_contradictions: under the strict preset; lower is better.
     signature: all that decides the scores.
     roc_auc and average_precision for binary labels; spearman and pearson for graded ones.
 """

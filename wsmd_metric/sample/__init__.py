@@ -3,3 +3,11 @@
 from pathlib import Path
 
 PAWS_SAMPLE = Path(__file__).with_name("paws-wiki-sample.tsv")
+
+
+def paws_sample() -> tuple[list[str], list[str], list[int]]:
+    """The first sentences, the second, and the labels: 1 for a paraphrase."""
+    from ..files.pairs import open_pairs
+
+    with open_pairs(PAWS_SAMPLE) as pairs:
+        return *pairs.texts(), pairs.labels().astype(int).tolist()

@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
+from ..methods import Method, SplitText, Statistics
+from ..methods.whitening import Covariance
 from ..notices import progress_bar, warn
-from ..sentence.corpus_masses import DocumentCounts, WordGraph
-from ..sentence.sentence import SplitText
-from ..sentence.statistics import Statistics
-from ..sentence.whitening import Covariance
 from ..settings import digest
-from .reader import Reader
+from ..text.corpus_masses import DocumentCounts, WordGraph
 
 _TEXTS_AT_ONCE = 256
 _SMALL_CORPUS = 100
@@ -26,30 +24,29 @@ def warn_if_small(texts: int) -> None:
 
 
 def fit_statistics(
-    reader: Reader,
+    method: Method,
     corpus: Iterable[str],
     split: Callable[[Sequence[str]], dict[str, SplitText]],
 ) -> Statistics | None:
     """`None` if no text has a word. Repeated texts count each time."""
-    settings = reader.settings
+    settings = method.settings
     masses: DocumentCounts | WordGraph | None = None
     if settings.weights in ("idf", "swf"):
         masses = DocumentCounts() if settings.weights == "idf" else WordGraph()
-    covariance = Covariance(reader.encoder.shape.width) if settings.whitening == "corpus" else None
+    covariance = Covariance(method.encoder.shape.width) if settings.whitening == "corpus" else None
     checksum, texts = 0, iter(corpus)
     with progress_bar(None, "Fitting", " texts", settings.progress) as bar:
         while chunk := list(islice(texts, _TEXTS_AT_ONCE)):
             of_text = split(chunk)
-            repeats = Counter(text for text in chunk if of_text[text].words.texts)
+            repeats = Counter(text for text in chunk if of_text[text].sentences)
             splits, times = [of_text[text] for text in repeats], list(repeats.values())
             for one, count in zip(splits, times, strict=True):
                 checksum += count * int(hashlib.sha256(one.text.encode()).hexdigest(), 16)
                 if masses:
-                    masses.add(one.words.texts, one.parse, count)
+                    words = [word for sentence in one.sentences for word in sentence.words.texts]
+                    masses.add(words, one.sentences[0].parse, count)
             if covariance and splits:
-                encodings = dict(reader.encode(splits, ()))
-                vectors = [encodings[position].vectors for position in range(len(splits))]
-                covariance.add([one.text for one in splits], vectors, times)
+                _add_vectors(covariance, method, splits, times)
             bar.update(len(chunk))
     if not checksum:
         return None
@@ -57,4 +54,19 @@ def fit_statistics(
         masses.table() if masses else None,
         covariance.whitening() if covariance else None,
         digest(hex(checksum)),
+    )
+
+
+def _add_vectors(
+    covariance: Covariance, method: Method, splits: list[SplitText], times: list[int]
+) -> None:
+    sentences = [one for split in splits for one in split.sentences]
+    repeats = [count for split, count in zip(splits, times, strict=True) for _ in split.sentences]
+    vectors = {
+        row: padded[: len(sentences[row].ids)]
+        for batch in method.encode(sentences, ())
+        for row, padded in zip(batch.rows, batch.vectors.cpu().numpy(), strict=True)
+    }
+    covariance.add(
+        [one.text for one in sentences], [vectors[at] for at in sorted(vectors)], repeats
     )

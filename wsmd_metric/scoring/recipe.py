@@ -6,9 +6,10 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
-from ..sentence.parsers import GivenParses
-from ..sentence.statistics import Statistics
-from ..settings import Settings, choose_settings, merge_options
+from ..encoder import open_classifier, open_encoder
+from ..methods import Method, Statistics, make_method
+from ..settings import Head, Settings, choose_settings, merge_options, sign
+from ..text.parsers import GivenParses
 from .calibration import Calibration
 
 # Options that enter after the corpus statistics, which therefore survive a change to them.
@@ -20,6 +21,7 @@ _AFTER_STATISTICS = {
     "sentence_weight",
     "cost",
     "whitening_offset",
+    "entailment_model",
 }
 
 
@@ -31,6 +33,8 @@ class Recipe:
     calibration: Calibration | None = None
     fingerprint: str | None = None  # of the model that it was saved or fitted with
     model_label: str | None = None  # that model in the signature, wherever it is kept now
+    probed_heads: tuple[Head, ...] | None = None  # kept, also while the model trains
+    entailment: Mapping[str, Any] | None = None  # the saved classifier's fingerprint and commit
 
     @property
     def loaded_model(self) -> Any:
@@ -49,9 +53,46 @@ class Recipe:
         given = self.options.get("parses")
         return None if given is None else GivenParses(given)
 
+    def open(self) -> Method:
+        """Load the model, if no other scorer has."""
+        encoder = open_encoder(self.settings, self.loaded_model, self.options.get("tokenizer"))
+        if self.fingerprint not in (None, encoder.fingerprint):
+            raise ValueError(
+                f"This scorer was tuned, fitted or saved with the model {self.model_label}, and "
+                f"{encoder.label} has other weights. Use that model, or make the scorer anew."
+            )
+        classifier = None
+        if self.settings.entailment_model:
+            saved = self.entailment or {}
+            classifier = open_classifier(self.settings, encoder.device, saved.get("commit"))
+            if saved.get("fingerprint") not in (None, classifier.fingerprint):
+                raise ValueError(
+                    f"This scorer was saved with another entailment model than {classifier.label}."
+                )
+        return make_method(self.settings, encoder, self.parses, self.probed_heads, classifier)
+
+    def bound_to(self, method: Method, **fitted: Any) -> "Recipe":
+        """What is fitted holds for these weights alone."""
+        label = self.model_label or method.encoder.label
+        return replace(self, fingerprint=method.encoder.fingerprint, model_label=label, **fitted)
+
+    def signature(self, method: Method, statistics: Statistics | None = None) -> str:
+        statistics = statistics or self.statistics or Statistics()
+        resolved = {
+            "model": self.model_label or method.encoder.label,
+            **method.resolved_options(),
+            "statistics": (statistics.digest or "per-call") if self.settings.needs_corpus else None,
+            "calibration": self.calibration.digest if self.calibration else None,
+        }
+        return sign(self.settings, method.scoring_heads, method.encoder.shape.heads, resolved)
+
     def with_options(self, options: Mapping[str, Any]) -> "Recipe":
         """The same recipe under more options. What was fitted is kept, or the change is refused."""
         changed = replace(self, options=merge_options(self.options, options))
+        if options.get("model") is not None or changed.settings.model != self.settings.model:
+            changed = replace(changed, probed_heads=None)
+        if changed.settings.entailment_model != self.settings.entailment_model:
+            changed = replace(changed, entailment=None)
         differing = {
             option.name
             for option in fields(Settings)

@@ -1,32 +1,78 @@
-"""Finds the rows whose texts cannot be scored as they stand."""
+"""Finds the rows whose texts cannot be scored as they stand, and says why."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
-from ..notices import LongTextError, Trouble
-from ..sentence.sentence import SplitText
-from .reader import Reader
+from ..methods import Method, SplitText
+from ..notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
+from ..text.languages import other_language
+from ..text.leftovers import find_leftover, is_word_list
 
 
 def find_troubles(
-    reader: Reader, rows: Sequence[Sequence[str]], splits: Mapping[str, SplitText]
+    method: Method, rows: Sequence[Sequence[str]], splits: Mapping[str, SplitText]
 ) -> list[int]:
     """Each row's `Trouble` flags."""
-    of_text = {text: flags for text, split in splits.items() if (flags := _troubles_of(split))}
-    troubles = [0] * len(rows)
-    for at, row in enumerate(rows if of_text else ()):
+    settings = method.settings
+    as_english = settings.lang == "en" and settings.needs_language
+    of_text = {text: _troubles_of(text, split, as_english) for text, split in splits.items()}
+    troubles = []
+    for row in rows:
+        flags = Trouble.WORD_LIST.value if len(row) > 3 and is_word_list(row[0], row[1:]) else 0
         for text in row:
-            troubles[at] |= of_text.get(text, 0)
-    if reader.settings.long_texts == "error":
+            flags |= of_text[text]
+        troubles.append(flags)
+    if settings.long_texts == "error":
         long = [at for at, flags in enumerate(troubles) if flags & Trouble.TRUNCATED.value]
         if long:
-            raise LongTextError(reader.max_tokens, long)
+            raise LongTextError(method.split.max_tokens, long)
     return troubles
 
 
-def _troubles_of(split: SplitText) -> int:
-    words = len(split.words.texts)
-    return (
-        Trouble.TRUNCATED.value * split.truncated
-        | Trouble.EMPTY.value * (not words)
-        | Trouble.UNKNOWN_WORDS.value * (len(split.unknown) > max(2, words // 3))
-    )
+def _troubles_of(text: str, split: SplitText, as_english: bool) -> int:
+    flags = words = unknown = 0
+    for sentence in split.sentences:
+        words, unknown = words + len(sentence.words.texts), unknown + len(sentence.unknown)
+    if split.truncated:
+        flags |= Trouble.TRUNCATED.value
+    if not words:
+        flags |= Trouble.EMPTY.value
+    if unknown > max(2, words // 3):
+        flags |= Trouble.UNKNOWN_WORDS.value
+    if find_leftover(text):
+        flags |= Trouble.MARKUP.value
+    if as_english and other_language(text) is not None:
+        flags |= Trouble.OTHER_LANGUAGE.value
+    return flags
+
+
+def advice(kind: Trouble, texts: Sequence[str], max_tokens: int) -> str:
+    """`texts` are those of some rows with this trouble."""
+    found = ""
+    if kind is Trouble.MARKUP:
+        found = ", ".join(list(dict.fromkeys(filter(None, map(find_leftover, texts))))[:5])
+    elif kind is Trouble.OTHER_LANGUAGE:
+        guesses = Counter(filter(None, map(other_language, texts))).most_common(1)
+        found = guesses[0][0] if guesses else ""
+    return kind.advice(max_tokens, found)
+
+
+def warn_of_troubles(
+    rows: Iterable[tuple[int, int, Sequence[str]]],
+    max_tokens: int,
+    *,
+    noun: str = "row",
+    prefix: str = "",
+) -> None:
+    """One warning for each kind of trouble. A row is its number, its flags and its texts."""
+    counts: Counter[Trouble] = Counter()
+    named: dict[Trouble, dict[int, Sequence[str]]] = {kind: {} for kind in Trouble}
+    for number, flags, texts in rows:
+        for kind in Trouble(flags).kinds if flags else ():
+            counts[kind] += 1
+            if counts[kind] <= ROWS_NAMED:
+                named[kind][number] = texts
+    for kind, first in named.items():
+        if first:
+            told = advice(kind, [text for texts in first.values() for text in texts], max_tokens)
+            warn(f"{prefix}{name_rows(list(first), counts[kind], noun)}: {told}")

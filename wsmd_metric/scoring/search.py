@@ -1,89 +1,72 @@
-"""Exact nearest neighbours: lower bounds rule out most of a corpus before any transport.
+"""Exact nearest neighbours: the method's lower bounds rule out most of a corpus unsolved."""
 
-The first bound needs only the mean vectors. The second sends each word to its cheapest partner
-(the relaxed distance of Kusner et al., 2015). The structure term is never negative, so both hold
-for the fused distance.
-"""
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..sentence.sentence import Sentence
-from ..settings import Settings
-from .costs import cost_unit, vector_cost
-from .pairs import PairSolver
+from ..grouping import in_groups
+from ..methods import Method, Record
+from .rows import distances_of
 
 _SLACK = 1e-4  # bounds are computed in float32
-_BLOCK = 128
+_BLOCK = 256
+_WORD_PAIRS_AT_ONCE = 4_000_000
 
 
 class SearchIndex:
     """What every query needs of a corpus."""
 
-    def __init__(self, sentences: list[Sentence]) -> None:
-        self.sentences = sentences
-        self.centres = np.array([sentence.centre for sentence in sentences], ndmin=2)
-        self.squared_lengths = np.einsum("ij,ij->i", self.centres, self.centres)
+    def __init__(self, method: Method, records: Sequence[Record]) -> None:
+        self.records, self.of_method = records, method.index(records)
+        self.sizes = [len(record.words) for record in records]
         self.rows_by_key: dict[str, list[int]] = {}
-        for row, sentence in enumerate(sentences):
-            self.rows_by_key.setdefault(sentence.key, []).append(row)
+        for row, record in enumerate(records):
+            self.rows_by_key.setdefault(record.key, []).append(row)
 
 
 def nearest(
-    solver: PairSolver, query: Sentence, corpus: SearchIndex, count: int
+    method: Method, query: Record, corpus: SearchIndex, count: int
 ) -> list[tuple[int, float]]:
     """The `count` closest rows with their distances; ties go to the earlier row."""
-    if not query.words or not corpus.sentences:
-        distances = solver.distances([(query, other) for other in corpus.sentences])
-        return [
-            (int(row), float(distances[row]))
-            for row in np.argsort(distances, kind="stable")[:count]
-        ]
-    fusion, settings = solver.fusion, solver.fusion.settings
-    cosines, by_centres = _centre_bounds(query, corpus, settings)
-    coarse = fusion.lower_bound(by_centres, cosines)
-    # Equal and empty texts get their distances by rule, so no bound speaks for them.
-    ruled = corpus.rows_by_key.get(query.key, []) + corpus.rows_by_key.get("", [])
     best: list[tuple[float, int]] = []
 
-    def admit(rows: list[int]) -> float:
-        distances = solver.distances([(query, corpus.sentences[row]) for row in rows])
+    def admit(rows: Sequence[int]) -> float:
+        distances = distances_of(method, [(query, corpus.records[row]) for row in rows])
         best[:] = sorted([*best, *zip(distances.tolist(), rows, strict=True)])[:count]
         return best[-1][0] + _SLACK if len(best) == count else np.inf
 
+    if not query.key or not corpus.records:
+        admit(range(len(corpus.records)))
+        return [(row, distance) for distance, row in best]
+    # Equal and empty texts get their distances by rule, so no bound speaks for them.
+    ruled = corpus.rows_by_key.get(query.key, []) + corpus.rows_by_key.get("", [])
     limit = admit(ruled)
-    order = np.argsort(coarse)
-    order = order[~np.isin(order, ruled)]
-    for start in range(0, len(order), _BLOCK):
-        rows = order[start : start + _BLOCK]
+    coarse = method.coarse_bounds(query, corpus.of_method)
+    order = np.argsort(coarse, kind="stable")
+    order, step = order[~np.isin(order, ruled)], max(count, 8)
+    block = _BLOCK if coarse.any() else len(coarse)
+    for start in range(0, len(order), block):
+        rows = order[start : start + block]
         rows = rows[coarse[rows] <= limit]
         if not len(rows):
             break
-        relaxed = _relaxed_costs(query, [corpus.sentences[row] for row in rows], settings)
-        fine = fusion.lower_bound(relaxed, cosines[rows])
-        for place in np.argsort(fine):
-            if fine[place] > limit:
+        fine = _fine_bounds(method, query, corpus, rows)
+        likeliest = np.argsort(fine)
+        for at in range(0, len(rows), step):
+            places = likeliest[at : at + step]
+            if not len(places := places[fine[places] <= limit]):
                 break
-            limit = admit([int(rows[place])])
+            last = method.last_bounds(query, [corpus.records[row] for row in rows[places]])
+            limit = admit(rows[places[last <= limit]].tolist())
     return [(row, distance) for distance, row in best]
 
 
-def _centre_bounds(
-    query: Sentence, corpus: SearchIndex, settings: Settings
-) -> tuple[np.ndarray, np.ndarray]:
-    """The cosines between mean vectors, and a bound on the words' cost by Jensen's inequality."""
-    lengths, own = corpus.squared_lengths, query.centre @ query.centre
-    products = corpus.centres @ query.centre
-    cosines = products / np.sqrt(np.maximum(lengths * own, 1e-30))
-    squares = np.maximum((1 - 1e-5) * (lengths + own) - 2 * products, 0)
-    bound = np.sqrt(squares) if settings.cost == "euclidean" else squares / 2
-    return cosines, bound / cost_unit(settings)
-
-
-def _relaxed_costs(query: Sentence, others: list[Sentence], settings: Settings) -> np.ndarray:
-    starts = np.cumsum([0] + [len(other.words) for other in others[:-1]])
-    vectors = np.concatenate([other.vectors for other in others])
-    masses = np.concatenate([other.mass for other in others])
-    cost = vector_cost(query.vectors, vectors, settings.cost)
-    outward = query.mass @ np.minimum.reduceat(cost, starts, axis=1)
-    inward = np.add.reduceat(masses * cost.min(axis=0), starts)
-    return np.maximum(outward, inward) / cost_unit(settings)
+def _fine_bounds(
+    method: Method, query: Record, corpus: SearchIndex, rows: np.ndarray
+) -> np.ndarray:
+    """A pair that is too large to bound at once is solved instead, which works in blocks."""
+    words, bounds = max(_WORD_PAIRS_AT_ONCE // len(query.words), 1), np.zeros(len(rows))
+    small = [at for at, row in enumerate(rows) if corpus.sizes[row] <= words]
+    for part in in_groups(small, lambda at: corpus.sizes[rows[at]], min(words, 4096)):
+        bounds[part] = method.fine_bounds(query, [corpus.records[rows[at]] for at in part])
+    return bounds

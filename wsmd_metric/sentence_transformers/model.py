@@ -59,6 +59,7 @@ class WSMDModel:
             tokenizer=self.model.tokenizer,
             **options,
         )
+        self.scorer._model_prompts = self.model.prompts
 
     @property
     def device(self) -> torch.device:

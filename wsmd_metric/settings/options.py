@@ -63,8 +63,14 @@ class Settings:
     words: str = _choice("What stands for a word", "whole", "first-token")
     attention: str = _choice("Form of the attention matrices", "root", "raw")
     fusion: str = _choice("How words and structure combine", "matched", "sum", "structure-only")
+    method_version: int = _option(
+        2, values.count, "Version of the method; else its newest.", typed_as=int
+    )
     sentence_weight: float = _option(
-        0.5, values.fraction, "Share of the word term that compares mean vectors.", typed_as=float
+        0.3, values.fraction, "Share of the word term that compares mean vectors.", typed_as=float
+    )
+    entailment_model: str | None = _option(
+        None, values.text, "Hub name or folder of the strict preset's NLI classifier."
     )
     drop_stop_words: bool = _option(
         False, values.flag, "Drop English stop words and punctuation.", typed_as=bool
@@ -72,7 +78,7 @@ class Settings:
     parser: str | None = _option(None, values.text, "spaCy pipeline for swf and swd.")
     prompt: str = _option("", values.text, "Text that the encoder reads before each input.")
     max_tokens: int | None = _option(
-        None, values.count, "Tokens of a text that are read.", typed_as=int
+        None, values.count, "Tokens of a text that are read; else all.", typed_as=int
     )
     dtype: str = _choice("Precision of the encoder", "float32", "bfloat16", "float16")
     long_texts: str = _choice("What a text over max_tokens gets", "truncate", "error", signed=False)
@@ -109,6 +115,11 @@ class Settings:
             )
         if self.whitening_offset and (self.whitening, self.fusion) != ("corpus", "sum"):
             raise ValueError('whitening_offset needs whitening="corpus" and fusion="sum".')
+        if self.entailment_model and (self.fusion, self.method_version > 1) != ("matched", True):
+            raise ValueError(
+                "The strict preset checks sentence by sentence, so it takes no other fusion, no "
+                'method_version=1, no weights="swf" and no cost="swd".'
+            )
         if self.sentence_weight and self.fusion != "matched":
             raise ValueError('sentence_weight has no effect unless fusion="matched".')
 
@@ -123,4 +134,4 @@ class Settings:
     @property
     def needs_language(self) -> bool:
         """Whether `lang` matters beyond the choice of a model and a parser."""
-        return self.weights == "frequency" or self.lang in ("zh", "ja")
+        return self.weights == "frequency" or self.lang in ("zh", "ja") or self.method_version > 1

@@ -6,24 +6,30 @@ from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from .options import Head, Settings
+from .values import checked, count
+from .versions import METHODS
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENGLISH_CLASSIFIER = "cross-encoder/nli-deberta-v3-xsmall"
+MULTILINGUAL_CLASSIFIER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 _PAPER = Settings(
     model="google-bert/bert-base-uncased",
     embedding_layer=0,
     weights="idf",
     whitening="corpus",
-    whitening_offset=1.7,  # what rounding leaves in the authors' code: see docs/paper.md
     words="first-token",
     attention="raw",
     fusion="sum",
+    method_version=1,
     sentence_weight=0,
     drop_stop_words=True,
 )
 PRESETS: Mapping[str, Settings] = {
     "default": Settings(),
+    "default-1": Settings(method_version=1, **METHODS["matched"].defaults[1]),
+    "strict": Settings(entailment_model=ENGLISH_CLASSIFIER),
     "paper-wmd": replace(_PAPER, cost="euclidean"),
     "paper-wrd": replace(_PAPER, cost="cosine"),
     "paper-synwmd": replace(_PAPER, weights="swf", cost="cosine", drop_stop_words=False),
@@ -33,7 +39,6 @@ PRESETS: Mapping[str, Settings] = {
         structure_weight=1,
         weights="uniform",
         whitening="none",
-        whitening_offset=0,
     ),
 }
 
@@ -65,17 +70,16 @@ def choose_settings(preset: str, options: Mapping[str, Any]) -> Settings:
         )
     _refuse_unknown(options)
     given = {name: value for name, value in options.items() if value is not None}
-    implied: dict[str, Any] = {}
-    if given.get("fusion", "matched") != "matched":
-        implied["sentence_weight"] = 0
-    published = {"fusion": "sum", "whitening": "corpus", "embedding_layer": 0}
-    if any(given.get(name, value) != value for name, value in published.items()):
-        implied["whitening_offset"] = 0
+    implied = _implied_by_method(preset, given)
     if given.get("fusion") == "structure-only":
         implied["structure_weight"] = 1
     settings = replace(PRESETS[preset], **{**implied, **given})
     if settings.fusion == "structure-only":
         _refuse_word_options(settings, given)
+    if bool(settings.entailment_model) != bool(PRESETS[preset].entailment_model):
+        raise ValueError('entailment_model goes with the preset "strict", which needs one.')
+    if settings.entailment_model and settings.lang != "en" and "entailment_model" not in given:
+        settings = replace(settings, entailment_model=MULTILINGUAL_CLASSIFIER)
     if settings.model is None:
         return replace(
             settings, model=ENGLISH_MODEL if settings.lang == "en" else MULTILINGUAL_MODEL
@@ -89,12 +93,41 @@ def choose_settings(preset: str, options: Mapping[str, Any]) -> Settings:
     return settings
 
 
+def _implied_by_method(preset: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The method's version, and the options that are its own."""
+    base = PRESETS[preset]
+    method = METHODS.get(given.get("fusion", base.fusion), METHODS[base.fusion])
+    # A parse is of a whole text, which only version 1 reads in one piece.
+    with_syntax = given.get("weights", base.weights) == "swf" or given.get("cost") == "swd"
+    version = 1 if with_syntax else min(base.method_version, method.newest)
+    version = checked("method_version", given.get("method_version", version), count)
+    method.require(version)
+    if version > 1 and with_syntax:
+        raise ValueError('weights="swf" and cost="swd" need method_version=1.')
+    implied = {"method_version": version}
+    # A paper preset with the default's fusion has always kept its own sentence weight.
+    return implied | dict(method.defaults[version]) if base.sentence_weight else implied
+
+
+def as_first_released(preset: str, settings: Settings) -> dict[str, Any]:
+    """The options under which a preset gives what its name gave in the first release."""
+    published = (settings.fusion, settings.whitening, settings.embedding_layer) == (
+        "sum",
+        "corpus",
+        0,
+    )
+    had_offset = preset.startswith("paper") and published and not settings.whitening_offset
+    return {"method_version": 1} | ({"whitening_offset": 1.7} if had_offset else {})
+
+
 def merge_options(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
     """Lay options over others; one that is replaced takes its dependants with it."""
     later = {name: value for name, value in later.items() if value is not None}
     outdated = set()
     if later.keys() & {"layers", "heads"}:
         outdated |= {"layers", "heads"}
+    if later.get("fusion", earlier.get("fusion")) != earlier.get("fusion"):
+        outdated |= {"method_version"}
     if "model" in later:
         outdated |= {"revision", "tokenizer"}
     return {**{name: value for name, value in earlier.items() if name not in outdated}, **later}
@@ -118,8 +151,8 @@ def _refuse_word_options(settings: Settings, given: Mapping[str, Any]) -> None:
         raise ValueError(f'{refused[0]} has no effect with fusion="structure-only".')
 
 
-def choose_heads(settings: Settings, shape: ModelShape) -> tuple[Head, ...]:
-    """The heads in use, checked against the model."""
+def choose_heads(settings: Settings, shape: ModelShape) -> tuple[Head, ...] | None:
+    """The heads in use, checked against the model; or `None` if a probe has to choose them."""
     if (settings.embedding_layer or 0) > shape.layers:
         raise ValueError(
             f"embedding_layer {settings.embedding_layer} is out of range: "
@@ -129,6 +162,8 @@ def choose_heads(settings: Settings, shape: ModelShape) -> tuple[Head, ...]:
         heads = settings.heads
     elif not settings.layers and settings.fusion == "matched" and shape in _CHOSEN_HEADS:
         heads = _CHOSEN_HEADS[shape]
+    elif not settings.layers and settings.method_version > 1:
+        return None
     else:
         layers = settings.layers or _layers_by_depth(settings, shape.layers)
         heads = tuple((layer, head) for layer in layers for head in range(shape.heads))

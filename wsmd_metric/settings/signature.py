@@ -7,9 +7,6 @@ from itertools import groupby
 
 from .options import Head, Settings
 
-# Raise this with any change to the numbers that the same settings give.
-METHOD_VERSION = 1
-
 
 def digest(*parts: str | bytes) -> str:
     hashed = hashlib.sha256()
@@ -23,7 +20,7 @@ def sign(
     settings: Settings, heads: Sequence[Head], heads_per_layer: int, resolved: Mapping[str, object]
 ) -> str:
     """`resolved` replaces what `settings` leaves to the model, and adds what was fitted."""
-    parts: dict[str, object] = {"wsmd": METHOD_VERSION}
+    parts: dict[str, object] = {"wsmd": settings.method_version}
     for option in fields(settings):
         if option.metadata["signed"]:
             parts[option.name] = getattr(settings, option.name)
@@ -32,7 +29,7 @@ def sign(
     parts["whitening_offset"] = settings.whitening_offset or None
     parts["layers"] = None
     parts["heads"] = describe_heads(heads, heads_per_layer) if heads else None
-    unused = []
+    unused = ["method_version"]
     if not heads:
         unused += ["attention"]
     if not settings.needs_language:
@@ -67,3 +64,17 @@ def require_signature(found: str, expected: str) -> None:
             "These texts were encoded under another signature; encode them again. They have "
             f"{sorted(theirs - ours)} where this scorer has {sorted(ours - theirs)}."
         )
+
+
+def flags_for_release(stored: str, present: str) -> str | None:
+    """The flags that bring back an earlier release's signature, if that is how the two differ."""
+    then, now = (
+        dict(part.partition(":")[::2] for part in one.split("|")) for one in (stored, present)
+    )
+    if "entailment_model" in now:
+        return None
+    if then.get("wsmd") == "1" != now["wsmd"]:
+        return "--preset default-1"
+    if "whitening_offset" in then.keys() - now.keys():
+        return f"--whitening-offset {then['whitening_offset']}"
+    return None

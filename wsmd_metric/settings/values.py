@@ -97,7 +97,11 @@ def language(value: Any) -> str:
     code = isinstance(value, str) and re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", value.lower())
     if not code:
         raise ValueError('a language code, such as "en", "de" or "zh"')
-    return code[1]
+    if len(code[1]) == 2:
+        return code[1]
+    import langcodes
+
+    return langcodes.Language.get(code[1]).prefer_macrolanguage().language or code[1]
 
 
 def device(value: Any) -> str:

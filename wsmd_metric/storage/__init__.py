@@ -3,11 +3,13 @@
 from typing import Any
 
 
-def require_format(header: Any, kind: str, version: int, where: object) -> None:
+def require_format(header: Any, kind: str, newest: int, where: object) -> int:
+    """The version of a stored file. Every one up to the newest is read."""
     if not isinstance(header, dict) or header.get("format") != kind:
         raise ValueError(f"{where} is not in the format {kind}.")
-    if header.get("format_version") != version:
+    if header.get("format_version") not in range(1, newest + 1):
         raise ValueError(
             f"{where} has format version {header.get('format_version')}, and this release of "
-            f"wsmd-metric reads version {version}. Upgrade the package."
+            f"wsmd-metric reads {kind} up to version {newest}. Upgrade the package."
         )
+    return int(header["format_version"])

@@ -1,42 +1,41 @@
 """An encoded corpus as one safetensors file."""
 
 import json
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+import xxhash
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ..atomic import replacing
-from ..sentence.sentence import Sentence
-from ..settings import require_signature
+from ..methods.interface import Stored
 from . import require_format
 
-_FORMAT, _VERSION = "wsmd-corpus", 1
-_ARRAYS = ("mass", "vectors", "centre", "structure", "moments", "subtrees", "in_subtrees")
+_FORMAT, _VERSION = "wsmd-corpus", 2
+_FIRST_ARRAYS = ("mass", "vectors", "centre", "structure", "moments", "subtrees", "in_subtrees")
 
 
-def write_corpus(path: Path, signature: str, corpus: list[tuple[str, Sentence]]) -> None:
+def write_corpus(path: Path, signature: str, corpus: Iterable[tuple[str, Stored]]) -> None:
+    entries, parts = [], defaultdict(list)
+    for text, (entry, arrays) in corpus:
+        shapes = {name: array.shape for name, array in arrays.items()}
+        entries.append({"text": text, **entry, "shapes": shapes})
+        for name, array in arrays.items():
+            parts[name].append(array.ravel())
     index = {
         "format": _FORMAT,
         "format_version": _VERSION,
         "signature": signature,
-        "texts": [
-            {
-                "text": text,
-                "key": sentence.key,
-                "words": sentence.words,
-                "positions": sentence.positions,
-                "shapes": [getattr(sentence, name).shape for name in _ARRAYS],
-            }
-            for text, sentence in corpus
-        ],
+        "texts": entries,
     }
+    tensors = {name: np.concatenate(of_name) for name, of_name in parts.items()}
     # The index is a tensor, because safetensors limits the size of its metadata.
-    tensors: dict[str, np.ndarray] = {"index": np.frombuffer(json.dumps(index).encode(), np.uint8)}
-    for name in _ARRAYS:
-        parts = [getattr(sentence, name).ravel() for _, sentence in corpus]
-        tensors[name] = np.concatenate(parts) if parts else np.zeros(0)
+    tensors["index"] = np.frombuffer(json.dumps(index).encode(), np.uint8)
+    tensors["checksum"] = np.frombuffer(_checksum(tensors), np.uint8)
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft:
         try:
@@ -45,21 +44,40 @@ def write_corpus(path: Path, signature: str, corpus: list[tuple[str, Sentence]])
             raise OSError(f"Cannot write {path}: {error}") from None
 
 
-def read_corpus(path: Path, signature: str) -> list[tuple[str, Sentence]]:
+def read_corpus(path: Path) -> tuple[str, list[Stored]]:
+    """The signature, and each text's stored record, whose entry has the `text`."""
     try:
         tensors = load_file(path)
         index = json.loads(tensors["index"].tobytes())
     except (SafetensorError, KeyError, ValueError) as error:
         raise ValueError(f"{path} is damaged, or is not an encoded corpus: {error}") from None
-    require_format(index, _FORMAT, _VERSION, path)
-    require_signature(index["signature"], signature)
-    used = dict.fromkeys(_ARRAYS, 0)
+    version = require_format(index, _FORMAT, _VERSION, path)
+    if version > 1 and bytes(tensors.pop("checksum", b"")) != _checksum(tensors):
+        raise ValueError(f"{path} is damaged: its checksum differs.")
+    used: Counter[str] = Counter()
     items = []
     for entry in index["texts"]:
-        arrays = {}
-        for name, shape in zip(_ARRAYS, entry["shapes"], strict=True):
-            start, used[name] = used[name], used[name] + int(np.prod(shape))
+        shapes, arrays = entry.pop("shapes"), {}
+        for name, shape in (
+            shapes if version > 1 else dict(zip(_FIRST_ARRAYS, shapes, strict=True))
+        ).items():
+            start, used[name] = used[name], used[name] + math.prod(shape)
             arrays[name] = tensors[name][start : used[name]].reshape(shape)
-        sentence = Sentence(entry["key"], entry["words"], positions=entry["positions"], **arrays)
-        items.append((entry["text"], sentence))
-    return items
+        if version == 1 and not _fits_its_centre(arrays):
+            raise ValueError(f"{path} is damaged: the numbers of {entry['text'][:40]!r} disagree.")
+        items.append((entry | {"signature": index["signature"]}, arrays))
+    return index["signature"], items
+
+
+def _checksum(tensors: dict[str, np.ndarray]) -> bytes:
+    hashed = xxhash.xxh3_128()
+    for name in sorted(tensors):
+        hashed.update(tensors[name].data)
+    return hashed.digest()
+
+
+def _fits_its_centre(arrays: dict[str, np.ndarray]) -> bool:
+    """The first format has no checksum, but its masses, vectors and their mean check each other."""
+    mass = arrays["mass"]
+    agrees = np.allclose(mass @ arrays["vectors"], arrays["centre"], atol=1e-3)
+    return not len(mass) or (agrees and math.isclose(mass.sum(), 1, abs_tol=1e-6))

@@ -11,36 +11,44 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors.numpy import load, save
 
 from ..atomic import replacing
+from ..methods import Method, Statistics
+from ..methods.whitening import Whitening
 from ..scoring.calibration import Calibration
-from ..scoring.engine import Engine
 from ..scoring.recipe import Recipe
-from ..sentence.corpus_masses import MassTable
-from ..sentence.statistics import Statistics
-from ..sentence.whitening import Whitening
-from ..settings import PRESETS, Head, Settings
+from ..settings import PRESETS, Head, Settings, digest
+from ..settings.versions import BEFORE_THEY_EXISTED
+from ..text.corpus_masses import MassTable
 from . import require_format
 
 INDEX = "wsmd.json"
-_FORMAT, _VERSION = "wsmd-scorer", 1
+_FORMAT, _VERSION = "wsmd-scorer", 2
 
 
-def write_scorer(folder: Path, engine: Engine, holds_model: bool) -> None:
+def write_scorer(folder: Path, recipe: Recipe, method: Method, holds_model: bool) -> None:
     """Files are named for their content and the index comes last: a failed save loses nothing."""
     folder.mkdir(parents=True, exist_ok=True)
     replaced = _files_of(folder)
-    recipe = engine.recipe
     statistics, calibration = recipe.statistics, recipe.calibration
     index: dict[str, Any] = {
         "format": _FORMAT,
         "format_version": _VERSION,
-        "signature": engine.signature(),
+        "signature": recipe.signature(method),
         "preset": recipe.preset,
-        "settings": _stored_settings(recipe.settings, engine.reader.heads),
-        "model": _write_model(folder, engine, holds_model),
+        "settings": _stored_settings(recipe.settings, method.heads),
+        "model": _write_model(folder, recipe, method, holds_model),
         "parses": recipe.parses.parses if recipe.parses else None,
         "calibration": calibration._asdict() if calibration else None,
         "statistics": _write_statistics(folder, statistics) if statistics else None,
     }
+    if classifier := method.classifier:
+        source = Path(classifier.name)
+        name = index["settings"]["entailment_model"] = (
+            str(source.resolve()) if source.is_dir() else classifier.name
+        )
+        commit = (recipe.entailment or {}).get("commit")
+        commit = None if source.is_dir() else _commit_of(name, commit)
+        index["entailment"] = {"fingerprint": classifier.fingerprint, "commit": commit}
+    index["checksum"] = _checksum(index)
     with replacing(folder / INDEX) as draft:
         draft.write_text(json.dumps(index, indent=1, ensure_ascii=False), encoding="utf-8")
     for path in replaced - _files_of(folder):
@@ -64,12 +72,12 @@ def _stored_settings(settings: Settings, heads: tuple[Head, ...]) -> dict[str, A
     return stored | {"layers": None, "heads": heads, "long_texts": settings.long_texts}
 
 
-def _write_model(folder: Path, engine: Engine, holds_model: bool) -> dict[str, Any]:
-    encoder, recipe = engine.encoder, engine.recipe
+def _write_model(folder: Path, recipe: Recipe, method: Method, holds_model: bool) -> dict[str, Any]:
+    encoder = method.encoder
     entry: dict[str, Any] = {
         "name": encoder.name,
         "fingerprint": encoder.fingerprint,
-        "label": engine.model_label,
+        "label": recipe.model_label or encoder.label,
     }
     source = Path(encoder.name).resolve()
     lent = "tokenizer" in recipe.options
@@ -84,10 +92,13 @@ def _write_model(folder: Path, engine: Engine, holds_model: bool) -> dict[str, A
         entry["name"] = str(source)
     else:
         revision = recipe.settings.revision
-        cached = try_to_load_from_cache(encoder.name, "config.json", revision=revision)
-        entry["revision"] = revision
-        entry["commit"] = Path(cached).parent.name if isinstance(cached, str) else None
+        entry |= {"revision": revision, "commit": _commit_of(encoder.name, revision)}
     return entry
+
+
+def _commit_of(name: str, revision: str | None) -> str | None:
+    cached = try_to_load_from_cache(name, "config.json", revision=revision)
+    return Path(cached).parent.name if isinstance(cached, str) else None
 
 
 def _write_statistics(folder: Path, statistics: Statistics) -> dict[str, Any]:
@@ -117,6 +128,11 @@ def _read_index(folder: Path) -> dict[str, Any]:
     return index
 
 
+def _checksum(index: dict[str, Any]) -> str:
+    """Of what was fitted, which the signature names but cannot check."""
+    return digest(json.dumps([index["statistics"], index["parses"]]))
+
+
 def recipe_for(preset: str | Path, options: dict[str, Any]) -> Recipe:
     """Check a preset or a saved folder and its options, without loading a model."""
     is_folder = str(preset) not in PRESETS and Path(preset).is_dir()
@@ -127,12 +143,18 @@ def recipe_for(preset: str | Path, options: dict[str, Any]) -> Recipe:
 def read_scorer(folder: Path) -> Recipe:
     index = _read_index(folder)
     try:
+        if index["format_version"] > 1 and index["checksum"] != _checksum(index):
+            raise ValueError(f"{folder / INDEX} is damaged: its checksum differs.")
         model, calibration = index["model"], index["calibration"]
         # Only the stored names are read: a file cannot switch on remote code.
         names = _stored_settings(Settings(), ())
-        options = {name: index["settings"][name] for name in names}
+        stored = {**BEFORE_THEY_EXISTED, **index["settings"]}
+        options = {name: stored[name] for name in names}
+        preset = index["preset"]
+        if preset == "default" and options["method_version"] == 1:
+            preset = "default-1"
         if options["fusion"] == "structure-only":
-            options = _without_preset_values(options, index["preset"])
+            options = _without_preset_values(options, preset)
         options["model"] = str(folder / model["folder"]) if "folder" in model else model["name"]
         options["revision"] = model.get("commit") or model.get("revision")
         options["parses"] = index["parses"]
@@ -141,7 +163,13 @@ def read_scorer(folder: Path) -> Recipe:
             calibration = Calibration(**calibration | {"coefficients": coefficients})
         statistics = _read_statistics(folder, index["statistics"]) if index["statistics"] else None
         return Recipe(
-            index["preset"], options, statistics, calibration, model["fingerprint"], model["label"]
+            preset,
+            options,
+            statistics,
+            calibration,
+            model["fingerprint"],
+            model["label"],
+            entailment=index.get("entailment"),
         )
     except (KeyError, TypeError) as error:
         raise ValueError(f"{folder / INDEX} is damaged: {error!r}") from None
@@ -159,6 +187,6 @@ def _read_statistics(folder: Path, entry: dict[str, Any]) -> Statistics:
         content = (folder / Path(entry["whitening"]).name).read_bytes()
         if _whitening_name(content) != entry["whitening"]:
             raise ValueError(f"{folder / entry['whitening']} is damaged: its checksum differs.")
-        whitening = Whitening(**load(content))
+        whitening = Whitening(**{name: one.copy() for name, one in load(content).items()})
     masses = MassTable(**entry["masses"]) if entry["masses"] else None
     return Statistics(masses, whitening, entry["digest"])

@@ -4,9 +4,11 @@ import math
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
+from .compilation import is_compiled
 from .frank_wolfe import solve_heads
 from .problem import MAX_STEPS, TOLERANCE, ConvergenceWarning, Problem, Solution
 from .reference import solve_heads_with_pot
@@ -15,6 +17,9 @@ from .validation import FAULTS, ZERO_MASS, find_fault
 
 # Below this many cells over all heads, threads spend more on the GIL than they save.
 _CELLS_WORTH_THREADS = 8_000
+# What POT may solve in a process before compiling pays: about 100 pairs of sentences, or a second.
+_cells_left_for_pot = 600_000
+_CELLS_A_CALL_COSTS = 400
 
 
 def solve(
@@ -22,7 +27,8 @@ def solve(
 ) -> Solution:
     """Solve every head of `problem`. `solver` is `auto`, `numba` or `pot`."""
     problem = _in_solver_types(problem)
-    fault = find_fault(*problem)
+    check: Any = find_fault
+    fault = (check if solver != "pot" or is_compiled(check) else check.py_func)(*problem)
     if fault == ZERO_MASS:
         return _solve_on_support(problem, solver, with_plans, max_steps)
     if fault:
@@ -49,12 +55,24 @@ def solve_all(
         return [solve(problem, solver=solver, with_plans=with_plans) for problem in part]
 
     cells = sum(problem.cost.size * len(problem.structure_weights) for problem in problems)
+    heads = sum(len(problem.structure_weights) for problem in problems)
+    if solver == "auto" and too_few_to_compile_for(solve_heads, heads, cells):
+        solver, threads = "pot", 1
     if min(threads, len(problems)) < 2 or cells < _CELLS_WORTH_THREADS * len(problems):
         return solve_part(problems)
     size = math.ceil(len(problems) / (4 * threads))
     parts = [problems[start : start + size] for start in range(0, len(problems), size)]
     with ThreadPoolExecutor(threads) as pool:
         return [solution for part in pool.map(solve_part, parts) for solution in part]
+
+
+def too_few_to_compile_for(function: Any, problems: int, cells: int) -> bool:
+    """Whether POT should take this work, which counts each head as a problem."""
+    global _cells_left_for_pot
+    if _cells_left_for_pot < 0 or is_compiled(function):
+        return False
+    _cells_left_for_pot -= cells + problems * _CELLS_A_CALL_COSTS
+    return _cells_left_for_pot >= 0
 
 
 def _uses_pot(solver: str, problem: Problem) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .compilation import entry_point, inner_loop
+from .compilation import entry_point, plain_too
 
 _NOT_FINITE, _BAD_MASS, _NEGATIVE_WEIGHT, ZERO_MASS = 1, 2, 3, 4
 FAULTS = {
@@ -12,7 +12,7 @@ FAULTS = {
 }
 
 
-@inner_loop
+@plain_too
 def _all_within(values: np.ndarray, lowest: float, highest: float) -> bool:
     within = True
     for value in values.flat:
@@ -20,7 +20,7 @@ def _all_within(values: np.ndarray, lowest: float, highest: float) -> bool:
     return within
 
 
-@inner_loop
+@plain_too
 def _is_distribution(mass: np.ndarray) -> bool:
     total = 0.0
     for value in mass:

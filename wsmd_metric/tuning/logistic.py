@@ -6,7 +6,7 @@ from sklearn.metrics import roc_curve
 from sklearn.preprocessing import StandardScaler
 
 from ..scoring.calibration import Calibration, features
-from ..scoring.pairs import HeadScores
+from ..scoring.results import HeadScores
 
 _INVERSE_PENALTY = 0.3  # heads agree closely, so a hundred pairs cannot weigh them freely
 

@@ -7,6 +7,7 @@ import numpy as np
 from .. import inputs
 from ..analysis.agreement import estimate_quality, measure_name, ranking_quality
 from ..scorer import WSMD
+from ..scoring.calibration import require_calibratable
 from ..settings import Head
 from . import selection
 from .logistic import fit_calibration
@@ -41,6 +42,8 @@ def tune(
     select = select or ("range" if checked is None else "keep" if calibrate else "heads")
     _check_request(len(first), checked, select, top, calibrate)
     scorer = (scorer or WSMD()).with_calibration(None)
+    if calibrate:
+        require_calibratable(scorer.measures)
     if scorer.settings.structure_weight == 0:
         raise ValueError("With structure_weight=0 no head affects the distance: nothing to tune.")
     candidates = _candidates(scorer, select)

@@ -11,8 +11,8 @@ import regex
 
 from ..extras import require
 from ..settings import digest
+from .normal_form import normalise
 from .syntax import is_forest
-from .text import normalise
 from .words import Words
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .corpus_masses import MassTable
+from ..text.corpus_masses import MassTable
 from .whitening import Whitening
 
 

@@ -10,6 +10,7 @@ from ..notices import warn
 RARE = 1e-6  # where the lists end
 _PUNCTUATION = 0.05  # as common as "the"
 _MEANINGFUL = regex.compile(r"[\p{L}\p{N}\p{S}%#&@]")
+_LONGEST_KOREAN_WORD = 12
 _LISTED_AS = {"no": "nb", "nn": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil"}
 
 
@@ -17,8 +18,9 @@ class Lexicon:
     """Word frequencies, or a guess from word length for a language that has no list."""
 
     def __init__(self, lang: str) -> None:
-        self._lang, self._listed = lang, _frequency_list(_LISTED_AS.get(lang, lang))
+        self._lang, self._listed = lang, frequency_list(_LISTED_AS.get(lang, lang))
         self.frequency = lru_cache(maxsize=1 << 16)(self._look_up)
+        self.mass = lru_cache(maxsize=1 << 16)(self._mass)
         if not self._listed:
             warn(
                 f"There is no word frequency list for lang={lang!r}, so word masses follow word "
@@ -36,7 +38,7 @@ class Lexicon:
             return RARE
         return min(self._listed.get(preprocess_text(word, self._lang), RARE), _PUNCTUATION)
 
-    def mass(self, word: str) -> float:
+    def _mass(self, word: str) -> float:
         """From 0.3 for the commonest words to 5 for rare ones."""
         return math.log10(0.1 / self.frequency(word))
 
@@ -44,8 +46,33 @@ class Lexicon:
         return word in self._listed
 
 
+class WholeWordLexicon(Lexicon):
+    """For words that hold apostrophes and decimal marks, or that the list holds only in parts."""
+
+    def _look_up(self, word: str) -> float:
+        if word[0].isdigit() and len(word) > 1 and not any(map(str.isalpha, word)):
+            return RARE
+        found = super()._look_up(word.rstrip("'") or word)
+        if self._lang == "ko" and found == RARE and len(word) <= _LONGEST_KOREAN_WORD:
+            return max(self._from_morphemes(word), RARE)
+        return found
+
+    def _from_morphemes(self, word: str) -> float:
+        """wordfreq's rule for a word that it has to split: rarer than each part, tenfold a cut."""
+        rarity = [0.0]  # of each prefix: the sum of its parts' 1 / frequency, with the cuts
+        for end in range(1, len(word) + 1):
+            rarity.append(
+                min(
+                    (10 if start else 1)
+                    * (rarity[start] + 1 / self._listed.get(word[start:end], RARE))
+                    for start in range(end)
+                )
+            )
+        return 1 / rarity[-1]
+
+
 @cache
-def _frequency_list(lang: str) -> dict[str, float]:
+def frequency_list(lang: str) -> dict[str, float]:
     import wordfreq
 
     # wordfreq would otherwise fall back on the nearest language that it has.

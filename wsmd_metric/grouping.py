@@ -20,3 +20,14 @@ def in_groups(
             group, size = [], 0
     if group:
         yield group
+
+
+def in_padded_batches(
+    items: Iterable[Item], size_of: Callable[[Item], int], budget: int, at_least: int = 1
+) -> Iterator[list[Item]]:
+    """Largest first. Each item of a batch takes as much room as its first."""
+    ordered, start = sorted(items, key=size_of, reverse=True), 0
+    while start < len(ordered):
+        count = max(at_least, budget // size_of(ordered[start]))
+        yield ordered[start : start + count]
+        start += count

@@ -9,9 +9,21 @@ import regex
 from .frequency import Lexicon
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
-_WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+|\S\p{{M}}*", regex.V1)
+_LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
+_ALNUM = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+# These match at a place where a word goes on.
+_IN_RUN = rf"\p{{M}}|(?<={_ALNUM}\p{{M}}{{0,99}}){_ALNUM}"
+PLAIN_WORD = regex.compile(_IN_RUN, regex.V1)
+# As wordfreq counts them: "isn't", "U.S" and "3.5" are one word each, and "l'eau" is two.
+_AFTER_ELISION = rf"(?<=(?<!{_ALNUM}){_LETTER}{{1,2}}')(?i:[aehiouyáéíóúàèìòùâêîôûåïöœ])"
+WHOLE_WORD = regex.compile(
+    rf"{_IN_RUN}|(?<={_LETTER})[.']{_LETTER}|(?<={_LETTER}[.'])(?!{_AFTER_ELISION}){_LETTER}"
+    r"|(?<=\d)[.,]\d|(?<=\d[.,])\d",
+    regex.V1,
+)
 _ALL_UNSPACED = regex.compile(rf"[{_UNSPACED}]+")
 _SPACE_MARKS = "▁Ġ"
+_ONLY_SPACE = {"", *_SPACE_MARKS}
 _LONGEST_COMPOUND = 6
 
 
@@ -22,22 +34,26 @@ class Words(NamedTuple):
     tokens: list[tuple[int, ...]]
 
 
-def group_words(text: str, pieces: Sequence[str], spans: Sequence[tuple[int, int]]) -> Words:
+def group_words(
+    text: str, pieces: Sequence[str], spans: Sequence[tuple[int, int]], goes_on: regex.Pattern[str]
+) -> Words:
     """A token opens a word where the text does. In scripts without spaces, each token does."""
-    starts = {found.start() for found in _WORD.finditer(text)}
     word_spans: list[tuple[int, int]] = []
     tokens: list[tuple[int, ...]] = []
-    reached = 0
-    for position, (start, end) in enumerate(spans):
-        if start < end and text[start] == " ":
-            start += 1
-        piece = pieces[position]
-        if start >= end or not bare(piece):
+    reached = -1
+    for position, span in enumerate(spans):
+        start, end = span
+        if start >= end or pieces[position] in _ONLY_SPACE:
             continue
-        after_gap = start > reached
-        opens = start >= reached and start in starts and not piece.startswith("##")
-        if opens or after_gap or not tokens:
-            word_spans.append((start, end))
+        if text[start] == " ":
+            start += 1
+            span = start, end
+            if start == end:
+                continue
+        if start > reached or (
+            start == reached and pieces[position][:2] != "##" and not goes_on.match(text, start)
+        ):
+            word_spans.append(span)
             tokens.append((position,))
         else:
             word_spans[-1] = (word_spans[-1][0], end)

@@ -1,8 +1,13 @@
 """Centres word vectors and evens out their spread."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import torch
+
+from ..encoder import Encoder
+from .reference_texts import REFERENCE_TEXTS
 
 _TOKENS_PER_DIMENSION = 10  # fewer cannot estimate a covariance
 
@@ -11,12 +16,32 @@ class Whitening(NamedTuple):
     mean: np.ndarray  # (width,)
     scale: np.ndarray  # (width,) for each dimension alone, or (width, width)
 
-    def __call__(self, vectors: np.ndarray) -> np.ndarray:
-        centred = vectors - self.mean
-        return centred * self.scale if self.scale.ndim == 1 else centred @ self.scale
+    def __call__(self, vectors: torch.Tensor) -> torch.Tensor:
+        mean, scale = (torch.from_numpy(one).to(vectors.device) for one in self)
+        if scale.ndim == 1:
+            return torch.addcmul(-mean * scale, vectors, scale)
+        return (vectors - mean) @ scale
 
 
-def standardisation(texts: list[np.ndarray]) -> Whitening:
+_measured: WeakKeyDictionary[Encoder, dict[tuple[int, bool], Whitening]] = WeakKeyDictionary()
+
+
+def model_standardisation(encoder: Encoder, layer: int) -> Whitening:
+    """Measured once. One that was measured under TF32 is not used without it."""
+    known, key = _measured.setdefault(encoder, {}), (layer, encoder.rounds_products())
+    if key not in known:
+        tokenized = encoder.tokenize(REFERENCE_TEXTS, encoder.token_limit)
+        known[key] = _standardisation(
+            [
+                vectors[np.flatnonzero([start < end for start, end in tokenized[row].spans])]
+                for batch in encoder.encode([tokens.ids for tokens in tokenized], layer, ())
+                for row, vectors in zip(batch.rows, batch.vectors.cpu().numpy(), strict=True)
+            ]
+        )
+    return known[key]
+
+
+def _standardisation(texts: list[np.ndarray]) -> Whitening:
     """Whiten each dimension alone, which the vectors of a few texts are enough for."""
     vectors = np.concatenate(texts)
     mean, variance = vectors.mean(axis=0), vectors.var(axis=0)

@@ -1,0 +1,1 @@
+"""The default method, on padded tensors. `docs/method.md` defines it."""

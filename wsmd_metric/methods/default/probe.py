@@ -1,0 +1,72 @@
+"""Chooses a model's heads without labelled data: those that best tell a swap from a rewording."""
+
+import contextlib
+import json
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from huggingface_hub import constants
+
+from ...atomic import replacing
+from ...encoder import Encoder
+from ...settings import Head, Settings, digest
+from ...settings.values import head_list
+from ..splitting import SentenceSplitter
+from ..statistics import Statistics
+from .contrasts import contrasts
+from .method import DefaultMethod
+
+_HEADS = 8
+_FORMAT, _VERSION = "wsmd-heads", 1
+# A live model keeps its first heads, so that scores stay comparable while it trains.
+_of_live_model: WeakKeyDictionary[Any, tuple[Head, ...]] = WeakKeyDictionary()
+
+
+def probe_heads(encoder: Encoder) -> tuple[Head, ...]:
+    if encoder.model not in _of_live_model:
+        name = digest(encoder.fingerprint, encoder.dtype, repr(list(contrasts())))
+        path = Path(constants.HF_ASSETS_CACHE) / "wsmd-metric" / f"heads-{name}.json"
+        _of_live_model[encoder.model] = _read(path) or _write(path, _best_heads(encoder))
+    return _of_live_model[encoder.model]
+
+
+def structure_terms(encoder: Encoder) -> tuple[list[Head], np.ndarray, np.ndarray]:
+    """Every head, and its structure term for each rewording and for each swap."""
+    shape, settings = encoder.shape, Settings()
+    heads = [(layer, head) for layer in range(shape.layers) for head in range(shape.heads)]
+    method = DefaultMethod(
+        settings, encoder, tuple(heads), SentenceSplitter(settings, encoder, None)
+    )
+    texts = [text for triple in contrasts() for text in triple]
+    splits = method.split(texts)
+    records = method.prepare([splits[text] for text in texts], heads, Statistics())
+    reworded, swapped = (
+        method.terms(list(zip(records[::3], records[at::3], strict=True)), len(heads))["structure"]
+        for at in (1, 2)
+    )
+    return heads, reworded, swapped
+
+
+def _best_heads(encoder: Encoder) -> tuple[Head, ...]:
+    heads, reworded, swapped = structure_terms(encoder)
+    auc = (swapped[:, None] > reworded[None]).mean(axis=(0, 1))
+    return tuple(sorted(heads[at] for at in np.argsort(-auc, kind="stable")[:_HEADS]))
+
+
+def _read(path: Path) -> tuple[Head, ...] | None:
+    try:
+        return head_list(json.loads(path.read_text())["heads"])
+    except (OSError, ValueError, KeyError, TypeError):  # the probe can make it again
+        return None
+
+
+def _write(path: Path, heads: tuple[Head, ...]) -> tuple[Head, ...]:
+    with contextlib.suppress(OSError):  # with nowhere to cache, each process probes
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            draft.write_text(
+                json.dumps({"format": _FORMAT, "format_version": _VERSION, "heads": heads})
+            )
+    return heads

@@ -1,0 +1,1 @@
+"""WSMD as published. `docs/paper.md` has the definitions."""

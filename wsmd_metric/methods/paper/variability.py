@@ -1,0 +1,40 @@
+"""Attention variability, the paper's guide to layers where there are no labels."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...notices import progress_bar
+from ..interface import Method
+
+
+def attention_variability(method: Method, texts: Sequence[str]) -> np.ndarray:
+    """`Σ |A - Ā| / (2 Σ A)` for each head, where `Ā` is the mean of the zero-padded matrices.
+
+    The encoder runs twice, since keeping every head of every text would take gigabytes.
+    """
+    of_text = method.split(texts)
+    repeats = Counter(one.text for text in texts for one in of_text[text].sentences)
+    if len(repeats) < 2:
+        raise ValueError("Attention variability needs at least two different texts.")
+    splits = list({one.text: one for split in of_text.values() for one in split.sentences}.values())
+    longest = max(len(split.ids) for split in splits)
+    mean = np.zeros((len(method.heads), longest, longest), np.float32)
+    deviation, total = np.zeros((2, len(method.heads)))
+
+    def matrices() -> Iterator[tuple[np.ndarray, int, int]]:
+        for batch in method.encode(splits, method.heads):
+            for row, attention in zip(batch.rows, batch.attention.cpu().numpy(), strict=True):
+                n = len(splits[row].ids)
+                yield attention[:, :n, :n], n, repeats[splits[row].text]
+                bar.update()
+
+    count = repeats.total()
+    with progress_bar(2 * len(splits), "Encoding", " texts", method.settings.progress) as bar:
+        for attention, n, times in matrices():
+            mean[:, :n, :n] += attention * (times / count)
+        for attention, n, times in matrices():
+            deviation += times * np.abs(attention - mean[:, :n, :n]).sum(axis=(1, 2))
+            total += times * attention.sum(axis=(1, 2))
+    return deviation / (2 * total)

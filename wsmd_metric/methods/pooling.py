@@ -1,0 +1,100 @@
+"""From the encoder's tokens to words, on padded batches: vectors, masses and structure."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from ..encoder import Batch
+from ..settings import Settings
+from .splitting import SplitSentence
+from .whitening import Whitening
+
+_LEAST_ATTENTION = 1e-20  # the square root has no gradient at 0
+
+
+class WordBatch(NamedTuple):
+    """Masses and vectors have all the words in a row, and the structure is padded."""
+
+    sizes: list[int]  # each sentence's words
+    mass: torch.Tensor  # (words,), not yet scaled to a sum of 1
+    vectors: torch.Tensor  # (words, width)
+    structure: torch.Tensor  # (sentences, heads, most words, most words)
+
+
+def pool_words(
+    splits: Sequence[SplitSentence],
+    batch: Batch,
+    settings: Settings,
+    mass_of: Callable[[str], float] | None,
+    whitening: Whitening | None,
+) -> WordBatch:
+    """Average a word's vectors and the attention it pays; add up the attention it gets."""
+    device, (_, heads, length, _) = batch.vectors.device, batch.attention.shape
+    of_words = list(chain.from_iterable(split.kept_tokens for split in splits))
+    if settings.words != "whole":
+        of_words = [tokens[:1] for tokens in of_words]
+    sizes, counts = [len(split.kept) for split in splits], np.fromiter(map(len, of_words), int)
+    is_word = np.arange(max(sizes)) < np.array(sizes)[:, None]
+    # For each token that stands for a word: its sentence, its word and its own position.
+    sentence, word = (places.repeat(counts) for places in is_word.nonzero())
+    token = np.fromiter(chain.from_iterable(of_words), int)
+
+    holds = np.zeros((2, *is_word.shape, length), np.float32)
+    holds[0, sentence, word, token] = 1
+    holds[1, sentence, word, token] = (1 / counts).repeat(counts)
+    total, mean = torch.from_numpy(holds).to(device)
+    received = (batch.attention.flatten(1, 2) @ total.mT).unflatten(1, (heads, length))
+    structure = mean[:, None] @ received
+    if settings.attention == "root":
+        structure = take_root(structure)
+
+    bags = sentence * length + token, np.cumsum(counts) - counts
+    places, starts = (torch.from_numpy(one).to(device) for one in bags)
+    vectors = torch.nn.functional.embedding_bag(places, batch.vectors.flatten(0, 1), starts)
+    if whitening:
+        vectors = whitening(vectors)
+    if settings.whitening_offset:  # corpus whitening puts the direction of least variance first
+        vectors[:, 0] = settings.whitening_offset * vectors.shape[1] ** 0.5
+    if settings.words == "whole" and any(split.unknown for split in splits):
+        vectors = _spelled_out(vectors, splits)
+
+    words = chain.from_iterable(split.kept_words for split in splits)
+    masses = np.fromiter(map(mass_of, words), float) if mass_of else np.ones(len(counts))
+    mass = torch.from_numpy(masses).to(device, precise_type(device))
+    if settings.weights == "norm":
+        mass = vectors.to(mass.dtype).norm(dim=1) + 1e-20
+    return WordBatch(sizes, mass, vectors, structure)
+
+
+def take_root(attention: torch.Tensor) -> torch.Tensor:
+    """In place: the square root, with nothing on the diagonal."""
+    attention.diagonal(dim1=-2, dim2=-1).zero_()
+    return attention.clamp_min_(_LEAST_ATTENTION).sqrt_()
+
+
+def unit(vectors: torch.Tensor) -> torch.Tensor:
+    return vectors * vectors.norm(dim=-1, keepdim=True).clamp_min(1e-20).reciprocal()
+
+
+def precise_type(device: torch.device) -> torch.dtype:
+    return torch.float32 if device.type == "mps" else torch.float64  # Apple's GPUs have no float64
+
+
+def _spelled_out(vectors: torch.Tensor, splits: Sequence[SplitSentence]) -> torch.Tensor:
+    """Give each unknown word a direction of its own, or any two emoji would be the same word."""
+    rows, noise = [], []
+    words = [(split, word) for split in splits for word in split.kept]
+    for row, (split, word) in enumerate(words):
+        if word in split.unknown:
+            spelled = hashlib.shake_128(split.words.texts[word].lower().encode())
+            noise.append(np.frombuffer(spelled.digest(vectors.shape[1]), np.int8) + 0.5)
+            rows.append(row)
+    spelled_out = vectors.clone()
+    if rows:
+        lengths = vectors[rows].norm(dim=1, keepdim=True)
+        spelled_out[rows] = unit(vectors.new_tensor(np.array(noise))) * lengths
+    return spelled_out

@@ -1,0 +1,165 @@
+"""Texts as the encoder will read them: sentences of tokens, grouped into words."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..encoder import Encoder, Tokens
+from ..settings import Settings
+from ..text.frequency import Lexicon, WholeWordLexicon
+from ..text.normal_form import normalise
+from ..text.parsers import GivenParses, SpacyParser
+from ..text.sentences import sentences_of
+from ..text.stop_words import STOP_WORDS
+from ..text.words import PLAIN_WORD, WHOLE_WORD, Words, bare, group_words, join_compounds
+
+# Attention grows with the square of the length, so a longer text is read only on request.
+_MOST_TOKENS_UNASKED = 2048
+_LONGEST_SENTENCE = 128  # tokens
+_NO_LIMIT = 1 << 30
+_TOKENIZED_AT_ONCE = 256
+
+
+class SplitSentence(NamedTuple):
+    """What the encoder reads in one piece."""
+
+    text: str
+    ids: list[int]
+    words: Words
+    kept: Sequence[int]  # the words that carry mass
+    unknown: list[int]  # words that the vocabulary cannot spell
+    parse: Sequence[int] = ()
+
+    @property
+    def kept_words(self) -> list[str]:
+        texts = self.words.texts
+        return texts if len(self.kept) == len(texts) else [texts[word] for word in self.kept]
+
+    @property
+    def kept_tokens(self) -> list[tuple[int, ...]]:
+        tokens = self.words.tokens
+        return tokens if len(self.kept) == len(tokens) else [tokens[word] for word in self.kept]
+
+    @property
+    def key(self) -> str:
+        """Equal for sentences that the model cannot tell apart."""
+        seen = repr((self.ids, list(map(str.lower, self.kept_words))))
+        return hashlib.sha256(seen.encode()).hexdigest()[:32]
+
+
+class SplitText(NamedTuple):
+    text: str  # in its normal form
+    sentences: tuple[SplitSentence, ...]  # none if the text has no words
+    truncated: bool
+
+
+class Splitter:
+    """Reads a text in one piece, as far as the model can."""
+
+    _word, _lexicon = PLAIN_WORD, Lexicon
+
+    def __init__(self, settings: Settings, encoder: Encoder, parses: GivenParses | None) -> None:
+        self._settings, self._tokenize = settings, encoder.tokenize
+        self.max_tokens = settings.max_tokens or min(encoder.token_limit, _MOST_TOKENS_UNASKED)
+        self.cut_at: int | None = self.max_tokens
+        if not encoder.tokenize.special_count < self.max_tokens <= encoder.token_limit:
+            raise ValueError(
+                f"max_tokens must be from {encoder.tokenize.special_count + 1} to "
+                f"{encoder.token_limit} for this model, not {self.max_tokens}."
+            )
+        self.lexicon = self._lexicon(settings.lang) if settings.needs_language else None
+        self.parser: GivenParses | SpacyParser | None = parses
+        if parses and (settings.parser or not settings.needs_syntax):
+            raise ValueError('parses needs weights="swf" or cost="swd", and no parser.')
+        if settings.needs_syntax and not parses:
+            self.parser = SpacyParser(settings.parser, settings.lang)
+
+    def __call__(self, texts: Iterable[str], prompt: str | None = None) -> dict[str, SplitText]:
+        prompt = self._settings.prompt if prompt is None else prompt
+        distinct, splits = list(dict.fromkeys(texts)), []
+        for start in range(0, len(distinct), _TOKENIZED_AT_ONCE):
+            splits += self._split(distinct[start : start + _TOKENIZED_AT_ONCE], prompt)
+        return dict(zip(distinct, splits, strict=True))
+
+    def _split(self, texts: list[str], prompt: str) -> list[SplitText]:
+        texts = [normalise(text) for text in texts]
+        tokenized = self._tokenize(texts, self.max_tokens, prompt)
+        found = [self._sentence(*pair) for pair in zip(texts, tokenized, strict=True)]
+        if self.parser:
+            parses = self.parser(texts, [one.words for one in found])
+            found = [one._replace(parse=parse) for one, parse in zip(found, parses, strict=True)]
+        return [
+            SplitText(one.text, (one,) if one.kept else (), tokens.truncated)
+            for one, tokens in zip(found, tokenized, strict=True)
+        ]
+
+    def _sentence(self, text: str, tokens: Tokens) -> SplitSentence:
+        settings = self._settings
+        words = group_words(tokens.text, tokens.pieces, tokens.spans, self._word)
+        if self.lexicon and settings.lang in ("zh", "ja"):
+            words = join_compounds(tokens.text, words, self.lexicon)
+        kept: Sequence[int] = range(len(words.texts))
+        if settings.drop_stop_words:
+            firsts = [bare(tokens.pieces[of_word[0]]) for of_word in words.tokens]
+            tested = [word.lower() for word in words.texts] if settings.words == "whole" else firsts
+            kept = [word for word in kept if tested[word] not in STOP_WORDS] or kept
+        unknown = []
+        if lacking := set(tokens.unknown):
+            unknown = [at for at, of_word in enumerate(words.tokens) if lacking & set(of_word)]
+        return SplitSentence(text, tokens.ids, words, kept, unknown)
+
+
+class SentenceSplitter(Splitter):
+    """Reads a text whole, a sentence at a time, unless `max_tokens` is set."""
+
+    _word, _lexicon = WHOLE_WORD, WholeWordLexicon
+
+    def __init__(self, settings: Settings, encoder: Encoder, parses: GivenParses | None) -> None:
+        super().__init__(settings, encoder, parses)
+        self.cut_at, self._model_limit = settings.max_tokens, encoder.token_limit
+
+    def _split(self, texts: list[str], prompt: str) -> list[SplitText]:
+        parts = [sentences_of(text, self._settings.lang) for text in texts]
+        cut = [False] * len(texts)
+        if self.cut_at:
+            heads = self._tokenize([" ".join(one) for one in parts], self.cut_at, prompt)
+            cut = [tokens.truncated for tokens in heads]
+            for at, tokens in enumerate(heads):
+                if tokens.truncated:
+                    kept = tokens.text[: max(end for _, end in tokens.spans)]
+                    parts[at] = sentences_of(kept, self._settings.lang)
+        distinct = list(dict.fromkeys(sentence for one in parts for sentence in one))
+        tokenized = zip(distinct, self._tokenize(distinct, _NO_LIMIT, prompt), strict=True)
+        read = {text: self._windows(text, tokens, prompt) for text, tokens in tokenized}
+        return [
+            SplitText("\n".join(one), tuple(w for text in one for w in read[text]), truncated)
+            for one, truncated in zip(parts, cut, strict=True)
+        ]
+
+    def _windows(self, text: str, tokens: Tokens, prompt: str) -> list[SplitSentence]:
+        """A sentence that is too long is cut into even parts, between words where it has them."""
+        if len(tokens.ids) > min(_LONGEST_SENTENCE, self._model_limit):
+            starts = [start for start, end in tokens.spans if start < end]
+            room = min(_LONGEST_SENTENCE, self._model_limit - len(tokens.ids) + len(starts))
+            if len(starts) > room:
+                cuts = _even_cuts(tokens.text, starts, room)
+                if len(cuts) < 3:
+                    raise ValueError("The prompt leaves the model no room for a text.")
+                parts = [tokens.text[start:end].strip() for start, end in pairwise(cuts)]
+                again = zip(parts, self._tokenize(parts, _NO_LIMIT, prompt), strict=True)
+                return [one for pair in again for one in self._windows(*pair, prompt)]
+        sentence = self._sentence(text, tokens)
+        return [sentence] if sentence.kept else []
+
+
+def _even_cuts(text: str, starts: list[int], room: int) -> list[int]:
+    slack = max(room, 0) // 8
+    count = math.ceil(len(starts) / max(room - slack, 1))
+    cuts = {0, len(text)}
+    for part in range(1, count):
+        token = part * len(starts) // count
+        near = starts[max(token - slack, 0) : token + 1][::-1]
+        cuts.add(next((at for at in near if " " in text[max(at - 1, 0) : at + 1]), near[0]))
+    return sorted(cuts)

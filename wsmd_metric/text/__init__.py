@@ -1,0 +1,1 @@
+"""Normal forms, sentences, words, their frequencies and their syntax. No model, no transport."""

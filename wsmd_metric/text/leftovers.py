@@ -1,0 +1,28 @@
+"""Signs that a text is still in the form of the program that made it."""
+
+import re
+from collections.abc import Sequence
+
+from .stop_words import STOP_WORDS
+
+_LEFTOVER = re.compile(
+    r"</?(?:think|thinking|s|pad|unk|eos|bos|extra_id_\d+|end_of_turn)>|<\|[\w ]{1,30}\|>"
+    r"|\[/?(?:CLS|SEP|PAD|UNK|INST)\]|&(?:apos|quot|amp|lt|gt|nbsp|#\d{2,5}|#x[0-9a-fA-F]{2,4});"
+    r"|@[-.,]@|@@(?= )|▁"
+)
+
+
+def find_leftover(text: str) -> str:
+    """The first reasoning tag, special token, escape or sub-word mark, or ""."""
+    found = _LEFTOVER.search(text)
+    return found[0] if found else ""
+
+
+def is_word_list(prediction: str, references: Sequence[str]) -> bool:
+    """Whether the references are one sentence's words. A list of short answers is not."""
+    words = prediction.lower().split()
+    if len(words) < 3 or any(len(text.split()) != 1 for text in references):
+        return False
+    lowered = [text.lower() for text in references]
+    is_prose = not STOP_WORDS.isdisjoint(references) or references[-1][-1] in ".?!"
+    return is_prose or 2 * len(set(lowered) & set(words)) > len(lowered)
