@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsmd_metric.files.options import ReadOptions
 from wsmd_metric.files.pairs import open_pairs
 
 FOLDER = Path(os.environ.get("WSMD_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -27,20 +26,15 @@ class Labelled(NamedTuple):
         )
 
 
-def read(path: Path) -> Labelled:
+def require(path: Path) -> Path:
     if not path.is_file():
         raise SystemExit(f"{path} is missing. Set WSMD_DATA; docs/benchmarks.md lists the files.")
-    with open_pairs(path) as pairs:
+    return path
+
+
+def read(path: Path) -> Labelled:
+    with open_pairs(require(path)) as pairs:
         return Labelled(*pairs.texts(), pairs.labels())
-
-
-def read_contrasts() -> Labelled:
-    """Each anchor twice: with the same meaning, then with another."""
-    columns = ReadOptions(
-        prediction_column=["anchor"], reference_column=["same_meaning", "other_meaning"]
-    )
-    with open_pairs(FOLDER / "contrasts.tsv", columns) as pairs:
-        return from_triples([(pair.predictions[0], *pair.references) for pair in pairs])
 
 
 def from_triples(triples: list[tuple[str, ...]]) -> Labelled:

@@ -7,7 +7,7 @@ Without it, the figures come from PAWS_FILE.
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +15,15 @@ import numpy as np
 
 from wsmd_metric import WSMD
 from wsmd_metric.analysis.agreement import estimate_quality, ranking_quality
-from wsmd_metric.encoder import Encoder, Encoding, open_encoder
-from wsmd_metric.settings import PRESETS, Head
 from wsmd_metric.tuning.figures import head_map, layer_curves
 
 from . import data
 from .data import Labelled
 from .measuring import print_table
+from .sharing import shared_models
 
 _FAMILIES = {"WMD": "paper-wmd", "WRD": "paper-wrd", "SynWMD": "paper-synwmd"}
+_ROUNDING_OFFSET = 1.7
 _EVERY_HEAD = [(layer, head) for layer in range(12) for head in range(12)]
 # AUC × 100 from the authors' code: without structure, layer 7, and head 8 of layer 0.
 DEVELOPMENT_TABLE: list[tuple[dict[str, Any], tuple[float, float, float]]] = [
@@ -34,47 +34,40 @@ DEVELOPMENT_TABLE: list[tuple[dict[str, Any], tuple[float, float, float]]] = [
 ]
 
 
-def remember_encodings(encoder: Encoder, heads: Sequence[Head]) -> None:
-    """The families read the same attention, so BERT runs once for all (2 GB for 8,000 pairs)."""
-    encode, kept = encoder.encode, {}
-
-    def encode_once(
-        rows: Sequence[Sequence[int]], layer: int, wanted: Sequence[Head], size: int | None = None
-    ) -> Iterator[tuple[int, Encoding]]:
-        if tuple(wanted) != tuple(heads):
-            return encode(rows, layer, wanted, size)
-        new = [row for row in rows if (layer, *row) not in kept]
-        kept.update({(layer, *new[at]): one for at, one in encode(new, layer, heads, size)})
-        return ((at, kept[(layer, *row)]) for at, row in enumerate(rows))
-
-    encoder.encode = encode_once  # type: ignore[method-assign, assignment]
-
-
-def development_figures(pairs: Labelled, options: dict[str, Any]) -> list[float]:
-    layer_7 = [(7, head) for head in range(12)]
-    scorer = WSMD("paper-wmd", heads=[(0, 8), *layer_7], **options).fit(pairs.first + pairs.second)
-    scores = scorer.head_scores(*pairs[:2])
-    distances = [scorer.replace(structure_weight=0).distances(*pairs[:2])]
-    distances += [scores.select(heads).mean_distances for heads in (layer_7, [(0, 8)])]
-    return [100 * float(ranking_quality(-one, pairs.labels)) for one in distances]
+def development_figures(pairs: Labelled, options: dict[str, Any]) -> np.ndarray:
+    """Without an offset, and with the one that stands for the authors' rounding."""
+    layer_7, found = [(7, head) for head in range(12)], []
+    scorer = WSMD("paper-wmd", heads=[(0, 8), *layer_7], **options)
+    with shared_models([scorer]):
+        scorer.fit(pairs.first + pairs.second)
+        for offset in (0, 0 if "embedding_layer" in options else _ROUNDING_OFFSET):
+            shifted = scorer.replace(whitening_offset=offset)
+            scores = shifted.head_scores(*pairs[:2])
+            distances = [shifted.replace(structure_weight=0).distances(*pairs[:2])]
+            distances += [scores.select(heads).mean_distances for heads in (layer_7, [(0, 8)])]
+            found.append([100 * ranking_quality(-one, pairs.labels) for one in distances])
+    return np.array(found)
 
 
 def development_rows(pairs: Labelled) -> Iterator[list[str]]:
     for options, published in DEVELOPMENT_TABLE:
-        both = zip(development_figures(pairs, options), published, strict=True)
-        yield [", ".join(map(str, options.values())), *(f"{a:.1f} ({b})" for a, b in both)]
+        cells = zip(*development_figures(pairs, options), published, strict=True)
+        yield [
+            ", ".join(map(str, options.values())),
+            *(f"{a:.1f}; {b:.1f} ({c})" for a, b, c in cells),
+        ]
 
 
 def comparison_rows(pairs: Labelled) -> Iterator[list[str]]:
     def figure(scorer: WSMD) -> str:
         return f"{estimate_quality(-scorer.distances(*pairs[:2]), pairs.labels).percent():.1f}"
 
-    smd, encoder = WSMD("paper-smd"), open_encoder(PRESETS["paper-smd"])
-    remember_encodings(encoder, smd.heads)
-    for name, preset in _FAMILIES.items():
-        scorer = WSMD(preset).fit(pairs.first + pairs.second)
-        yield [name, figure(scorer.replace(structure_weight=0)), figure(scorer)]
-    yield ["SMD", "", figure(smd)]
+    smd = WSMD("paper-smd")
+    with shared_models([smd]):
+        for name, preset in _FAMILIES.items():
+            scorer = WSMD(preset).fit(pairs.first + pairs.second)
+            yield [name, figure(scorer.replace(structure_weight=0)), figure(scorer)]
+        yield ["SMD", "", figure(smd)]
 
 
 def draw_figures(pairs: Labelled, folder: Path) -> None:

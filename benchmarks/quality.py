@@ -1,152 +1,166 @@
-"""Agreement with people: WSMD, with and without structure, beside BERTScore and cosine.
+"""Agreement with people on every set, beside BERTScore, cosine and chrF, and each one's speed.
 
-python -m benchmarks.quality [main] [models] [steps] [calibration]
+python -m benchmarks.quality [main] [strict] [recall] [segments] [speed]
 """
 
-from collections.abc import Iterator
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from statistics import median
 
 import numpy as np
+from scipy.special import softmax
 
-from wsmd_metric import WSMD
-from wsmd_metric.analysis.agreement import estimate_quality, ranking_quality
-from wsmd_metric.scoring.pairs import HeadScores
-from wsmd_metric.tuning.logistic import fit_calibration
+from wsmd_metric import WSMD, WSMDWarning
 
-from . import data, peers
-from .data import Labelled
-from .measuring import Table, print_tables, remembered
+from . import peers, suite
+from .measuring import Table, alternate, print_tables, ratio, remembered
+from .sharing import shared_models
+from .suite import Task
 
-_OTHER_MODELS = (
-    "google-bert/bert-base-uncased",
-    "distilbert/distilbert-base-uncased",
-    "FacebookAI/roberta-base",
-    "sentence-transformers/all-MiniLM-L6-v2",
-    "sentence-transformers/all-mpnet-base-v2",
-)
-_STEPS: dict[str, dict[str, Any]] = {
-    "The default": {},
-    "No structure": {"structure_weight": 0},
-    "The paper's fusion": {"fusion": "sum"},
-    "Raw attention": {"attention": "raw"},
-    "First tokens for words": {"words": "first-token"},
-    "Equal masses": {"weights": "uniform"},
-    "No standardising": {"whitening": "none"},
-    "No sentence term": {"sentence_weight": 0},
-    "Layers by depth, no chosen heads": {"layers": "4-7"},
+_PAWS_SAMPLE = 2000  # roberta-large takes most of an hour for all 8,000
+_OURS = {
+    "`default`": ("default", {}),
+    "`default-1`": ("default-1", {}),
+    "`default`, no structure": ("default", {"structure_weight": 0}),
+    "`strict`": ("strict", {}),
+    "`strict`, no structure": ("strict", {"structure_weight": 0}),
 }
-_UNSEEN_DEV = slice(-1500, None)  # no setting was chosen on these rows
+_NLI, _THEIRS, _SAME_MODEL = "Entailment alone", "BERTScore", "BERTScore, our model"
+_COLUMNS = {
+    "main": ["`default`", "`strict`", "`default-1`", _THEIRS, _SAME_MODEL, "Cosine", "chrF"],
+    "strict": ["`strict`", "`strict`, no structure", _NLI, "`default`", "`default`, no structure"],
+}
 
 
-def head_scores(scorer: WSMD, pairs: Labelled) -> HeadScores:
-    key = ("heads", scorer.signature, pairs[:2])
-    terms = remembered(key, lambda: np.array(scorer.head_scores(*pairs[:2])[1:]))
-    return HeadScores(scorer.heads, *terms)
+@cache
+def scorers(lang: str) -> dict[str, WSMD]:
+    return {name: WSMD(preset, lang=lang, **more) for name, (preset, more) in _OURS.items()}
 
 
-def ours(scorer: WSMD, pairs: Labelled) -> np.ndarray:
-    return -head_scores(scorer, pairs).mean_distances
+def measures(scorer: WSMD, task: Task) -> np.ndarray:
+    """Similarity, then precision and recall if the preset has them."""
+
+    def compute() -> np.ndarray:
+        scores = scorer.score(task.predictions, task.references, quiet=True)
+        found = scores.similarities, scores.precisions, scores.recalls
+        return np.array([one for one in found if one is not None])
+
+    return remembered((scorer.signature, task.predictions, task.references), compute)
 
 
-def peer(method: Any, scorer: WSMD, pairs: Labelled) -> np.ndarray:
-    model = scorer.settings.model
-    return remembered((method.__name__, model, pairs[:2]), lambda: method(model, *pairs[:2]))
+def entailment_alone(scorer: WSMD, task: Task) -> np.ndarray:
+    """Entailment less contradiction, between the whole texts, averaged over both directions."""
+    classifier = scorer._method.classifier
+    assert classifier
+
+    def compute() -> np.ndarray:
+        rows = zip(task.predictions, task.references, strict=True)
+        pairs = [(text, other) for text, others in rows for other in others]
+        both = softmax(classifier.logits(pairs + [pair[::-1] for pair in pairs]), axis=1)
+        margins = (both[:, 0] - both[:, 1]).reshape(2, -1).mean(axis=0)
+        return np.maximum.reduceat(margins, np.cumsum([0, *map(len, task.references[:-1])]))
+
+    return remembered((classifier.label, task.predictions, task.references), compute)
 
 
-def figure(scores: np.ndarray, pairs: Labelled) -> str:
-    return f"{estimate_quality(scores, pairs.labels).percent():.1f}"
+@cache
+def our_scores(name: str) -> dict[str, np.ndarray]:
+    task = suite.load(name)
+    of_lang = scorers(task.lang)
+    with shared_models(list(of_lang.values())):
+        found = {column: measures(scorer, task) for column, scorer in of_lang.items()}
+        return found | {_NLI: entailment_alone(of_lang["`strict`"], task)[None]}
 
 
-def wins(scores: np.ndarray) -> str:
-    return f"{(scores[::2] > scores[1::2]).sum()} of {len(scores) // 2}"
-
-
-def main_rows() -> Iterator[list[str]]:
-    sets = {
-        "PAWS-Wiki test, AUC": ("paws-wiki/test.tsv", "en"),
-        "STS-B dev, Spearman": ("stsb/sts-dev.csv", "en"),
-        "STS-B test, Spearman": ("stsb/sts-test.csv", "en"),
-        "WMT17, Spearman": ("wmt17/segments.tsv", "en"),
-        "PAWS-X German dev, AUC": ("paws-x/de-dev.tsv", "de"),
-        "PAWS-X Chinese dev, AUC": ("paws-x/zh-dev.tsv", "zh"),
-        "Contrasts, right": (None, "en"),
-    }
-    for name, (file, lang) in sets.items():
-        pairs, scorer = (
-            data.read(data.FOLDER / file) if file else data.read_contrasts(),
-            WSMD(lang=lang),
+def scores(column: str, task: Task) -> np.ndarray | None:
+    """Rows as `measures` has them."""
+    rows, whole = len(task.labels), suite.load(task.name)
+    model = str(scorers(task.lang)["`default`"].settings.model)
+    if column == _THEIRS:
+        if task.name == "paws" and rows > _PAWS_SAMPLE:
+            return None
+        return peers.kept(peers.bertscore, task, peers.bertscore_model(task.lang))[[2, 0, 1]]
+    if column == _SAME_MODEL:
+        return peers.kept(peers.bertscore, whole, model)[[2, 0, 1], :rows]
+    if column in ("Cosine", "chrF"):
+        found = (
+            peers.kept(peers.chrf, whole)
+            if column == "chrF"
+            else peers.kept(peers.cosine, whole, model)
         )
-        columns = [ours(one, pairs) for one in (scorer, scorer.replace(structure_weight=0))]
-        columns += [peer(one, scorer, pairs) for one in (peers.bertscore_f1, peers.sentence_cosine)]
-        yield [name, *(figure(scores, pairs) if file else wins(scores) for scores in columns)]
+        return found[None, :rows]
+    return our_scores(task.name)[column][:, :rows]
 
 
-def model_rows() -> Iterator[list[str]]:
-    sets = data.read(data.PAWS_DEV).take(_UNSEEN_DEV), data.read(data.FOLDER / "stsb/sts-dev.csv")
-    for model in _OTHER_MODELS:
-        scorer, cells = WSMD(model=model), []
-        for pairs in sets:
-            both = ours(scorer, pairs), peer(peers.bertscore_f1, scorer, pairs)
-            cells += [figure(scores, pairs) for scores in both]
-        yield [model.rpartition("/")[2], *cells]
+def cell(task: Task, found: np.ndarray | None, measure: int = 0) -> str:
+    return "" if found is None else f"{task.estimate(found[measure]).percent():.1f}"
 
 
-def step_rows() -> Iterator[list[str]]:
-    sets = [data.read(data.PAWS_DEV).take(_UNSEEN_DEV)]
-    sets += [data.read(data.FOLDER / file) for file in ("stsb/sts-dev.csv", "wmt17/segments.tsv")]
-    for name, options in _STEPS.items():
-        scorer = WSMD(**options)
-        cells = [f"{100 * ranking_quality(ours(scorer, one), one.labels):.1f}" for one in sets]
-        setting = ", ".join(f"`{key}={value!r}`" for key, value in options.items())
-        yield [name, setting, *cells, wins(ours(scorer, data.read_contrasts()))]
+def rows_of(columns: Sequence[str]) -> Iterator[list[str]]:
+    for name in suite.NAMES:
+        task = suite.load(name)
+        yield [name, *(cell(task, scores(column, task)) for column in columns)]
+        if name == "paws" and _THEIRS in columns:
+            task = task.take(slice(_PAWS_SAMPLE))
+            yield [
+                f"paws, first {_PAWS_SAMPLE:,}",
+                *(cell(task, scores(one, task)) for one in columns),
+            ]
+        if name == suite.GENERATED[-1]:
+            yield ["Mean of the five above", *map(mean_of_generated, columns)]
 
 
-def calibration_rows() -> Iterator[list[str]]:
-    scorer, dev = WSMD(), data.read(data.PAWS_DEV)
-    sets = [data.read(data.PAWS_TEST), data.read(data.FOLDER / "stsb/sts-dev.csv")]
-    sets += [data.read(data.FOLDER / "wmt17/segments.tsv")]
-    scores = [head_scores(scorer, pairs) for pairs in sets]
-    yield ["None", *(figure(ours(scorer, pairs), pairs) for pairs in sets), ""]
+def mean_of_generated(column: str) -> str:
+    tasks = [suite.load(name) for name in suite.GENERATED]
+    found = [(task, scores(column, task)) for task in tasks]
+    return f"{100 * np.mean([task.quality(one[0]) for task, one in found if one is not None]):.1f}"
 
-    def fitted_on(rows: np.ndarray) -> tuple[list[np.ndarray], float]:
-        """As `calibrate` fits it, on terms that are computed once."""
-        terms = head_scores(scorer, dev)
-        model = fit_calibration(terms.take(rows), dev.labels[rows])
-        found = [model.probabilities(one) for one in scores]
-        return found, float(np.mean((found[0] >= model.threshold) == sets[0].labels))
 
-    draws = [
-        fitted_on(np.random.default_rng(seed).permutation(len(dev.labels))[:100])
-        for seed in range(5)
-    ]
-    quality = 100 * np.array(
-        [
-            [ranking_quality(p, s.labels) for p, s in zip(found, sets, strict=True)]
-            for found, _ in draws
+def recall_rows() -> Iterator[list[str]]:
+    for task in map(suite.load, ("realsumm", "nq301")):
+        yield [
+            task.name,
+            *(cell(task, scores(one, task), 2) for one in ("`default`", "`strict`", _THEIRS)),
         ]
-    )
-    cells = [f"{one.mean():.1f} ({one.min():.1f}–{one.max():.1f})" for one in quality.T]
-    yield [
-        "100 dev pairs, five draws",
-        *cells,
-        f"{100 * np.mean([right for _, right in draws]):.1f}",
-    ]
-    found, right = fitted_on(np.arange(len(dev.labels)))
-    yield ["All dev pairs", *map(figure, found, sets), f"{100 * right:.1f}"]
+
+
+def segment_rows() -> Iterator[list[str]]:
+    for task in map(suite.load, (*suite.GENERATED, "wmt21-en-de")):
+        found = (scores(column, task) for column in _COLUMNS["main"])
+        yield [
+            task.name,
+            *(f"{task.within_segments(one[0]).percent():.1f}" for one in found if one is not None),
+        ]
+
+
+def speed_rows() -> Iterator[list[str]]:
+    """On rows spread over a set of translations, so that few references repeat."""
+    task, ours = suite.load("wmt21-zh-en").take(slice(None, None, 13)), scorers("en")
+    model = str(ours["`default`"].settings.model)
+    rows = task.predictions, task.references
+    work: dict[str, Callable[[], object]] = {
+        name: partial(ours[name].score, *rows) for name in ("`default`", "`strict`", "`default-1`")
+    }
+    work[_THEIRS] = partial(peers.bert_scorer(peers.bertscore_model("en")).score, *rows)
+    work[_SAME_MODEL] = partial(peers.bert_scorer(model).score, *rows)
+    work |= {"Cosine": partial(peers.cosine, task, model), "chrF": partial(peers.chrf, task)}
+    for name in work.keys() - {_THEIRS}:  # one round of that is long enough to warm itself
+        work[name]()
+    seconds = alternate(work, 3)
+    for name, times in seconds.items():
+        yield [name, f"{len(rows[0]) / median(times):,.1f}", ratio(seconds[_THEIRS], times)]
 
 
 _TABLES: dict[str, Table] = {
-    "main": (["× 100", "WSMD", "Without structure", "BERTScore F1", "Sentence cosine"], main_rows),
-    "calibration": (
-        ["Calibration", "PAWS-Wiki test", "STS-B dev", "WMT17", "PAWS accuracy"],
-        calibration_rows,
-    ),
-    "models": (
-        ["Model", "PAWS: WSMD", "PAWS: BERTScore", "STS-B: WSMD", "STS-B: BERTScore"],
-        model_rows,
-    ),
-    "steps": (["Change", "Option", "PAWS", "STS-B dev", "WMT17", "Contrasts"], step_rows),
+    **{
+        name: (["× 100", *columns], partial(rows_of, columns)) for name, columns in _COLUMNS.items()
+    },
+    "recall": (["Recall, × 100", "`default`", "`strict`", _THEIRS], recall_rows),
+    "segments": (["Kendall within segments, × 100", *_COLUMNS["main"]], segment_rows),
+    "speed": (["Metric", "Pairs a second", "Against BERTScore"], speed_rows),
 }
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", WSMDWarning)
     print_tables(_TABLES)

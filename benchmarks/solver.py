@@ -1,15 +1,18 @@
 """The compiled solver against POT, one thread each: speed, and agreement on real problems."""
 
+import random
 import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import ot
 from threadpoolctl import threadpool_limits
 
 from wsmd_metric import WSMD
-from wsmd_metric.scoring.fusion import make_fusion
+from wsmd_metric.methods.default import comparing
+from wsmd_metric.methods.paper.method import PaperMethod
 from wsmd_metric.transport import Problem, solve
 
 from . import data
@@ -21,9 +24,16 @@ HEADER = ["Problems", "Words", "POT, µs", "Ours, µs", "Speed-up", "Within 1e-7
 def problems_of(scorer: WSMD, first: Sequence[str], second: Sequence[str]) -> list[Problem]:
     if scorer.needs_fit:
         scorer.fit([*first, *second])
-    fusion = make_fusion(scorer.settings, scorer.model_shape.width)
-    pairs = zip(scorer.encode(first).sentences, scorer.encode(second).sentences, strict=True)
-    return [fusion.problem(one, other) for one, other in pairs if one.key != other.key]
+    method, pairs = scorer._method, (scorer.encode(first), scorer.encode(second))
+    if isinstance(method, PaperMethod):
+        records: Any = zip(pairs[0].sentences, pairs[1].sentences, strict=True)
+        return [method.problem(one, other)[0] for one, other in records if one.key != other.key]
+    with mock.patch.object(comparing, "solve_padded", wraps=comparing.solve_padded) as solving:
+        scorer.paired_similarities(*pairs)
+    batches = [call.args[0] for call in solving.call_args_list]
+    problems = [batch.problem(at) for batch in batches for at in range(len(batch.sizes))]
+    random.Random(0).shuffle(problems)  # they come sorted by size
+    return [Problem._make([*map(np.ascontiguousarray, one[:5]), *one[5:]]) for one in problems]
 
 
 def pot_arguments(problems: Sequence[Problem]) -> list[tuple[Any, ...]]:
