@@ -1,6 +1,6 @@
 """The paper's comparison: WMD, WRD and SynWMD, each with and without structure, and SMD.
 
-python -m benchmarks.paper PAWS_FILE [--dev PAWS_FILE] [--figures FOLDER]
+python -m benchmarks.paper PAWS_FILE [--dev PAWS_FILE] [--figures FOLDER] [--offset 1.7]
 
 With --dev, its 1,500 shortest pairs give the paper's development table and the two figures.
 Without it, the figures come from PAWS_FILE.
@@ -58,20 +58,21 @@ def development_rows(pairs: Labelled) -> Iterator[list[str]]:
         ]
 
 
-def comparison_rows(pairs: Labelled) -> Iterator[list[str]]:
+def comparison_rows(pairs: Labelled, offset: float) -> Iterator[list[str]]:
     def figure(scorer: WSMD) -> str:
         return f"{estimate_quality(-scorer.distances(*pairs[:2]), pairs.labels).percent():.1f}"
 
     smd = WSMD("paper-smd")
     with shared_models([smd]):
         for name, preset in _FAMILIES.items():
-            scorer = WSMD(preset).fit(pairs.first + pairs.second)
+            scorer = WSMD(preset, whitening_offset=offset).fit(pairs.first + pairs.second)
             yield [name, figure(scorer.replace(structure_weight=0)), figure(scorer)]
         yield ["SMD", "", figure(smd)]
 
 
-def draw_figures(pairs: Labelled, folder: Path) -> None:
-    scorer = WSMD("paper-wmd", heads=_EVERY_HEAD, weights="uniform").fit(pairs.first + pairs.second)
+def draw_figures(pairs: Labelled, folder: Path, offset: float) -> None:
+    scorer = WSMD("paper-wmd", heads=_EVERY_HEAD, weights="uniform", whitening_offset=offset)
+    scorer.fit(pairs.first + pairs.second)
     distances = scorer.head_scores(*pairs[:2]).distances.T.reshape(12, 12, -1)
     by_head = ranking_quality(-distances, pairs.labels)
     plain = ranking_quality(-scorer.replace(structure_weight=0).distances(*pairs[:2]), pairs.labels)
@@ -90,14 +91,18 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--dev", type=Path)
     parser.add_argument("--figures", type=Path, default=Path("build"))
+    parser.add_argument("--offset", type=float, default=0.0)
     arguments = parser.parse_args()
     pairs = data.read(arguments.file)
     development = data.shortest_pairs(data.read(arguments.dev or arguments.file), 1500)
     if arguments.dev:
         header = ["Mass, cost", "λ = 0", "Layer 7", "Layer 0, head 8"]
         print_table(header, development_rows(development))
-    draw_figures(development, arguments.figures)
-    print_table(["AUC × 100", "Without structure", "With structure"], comparison_rows(pairs))
+    draw_figures(development, arguments.figures, arguments.offset)
+    print_table(
+        ["AUC × 100", "Without structure", "With structure"],
+        comparison_rows(pairs, arguments.offset),
+    )
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ from .measuring import Table, alternate, print_tables, ratio, remembered
 from .sharing import shared_models
 from .suite import Task
 
-_PAWS_SAMPLE = 2000  # roberta-large takes most of an hour for all 8,000
+# The large models score only the first rows of these sets.
+_SAMPLES = {"paws": 1000, "paws-x-de": 500, "paws-x-zh": 500}
 _OURS = {
     "`default`": ("default", {}),
     "`default-1`": ("default-1", {}),
@@ -64,33 +65,39 @@ def entailment_alone(scorer: WSMD, task: Task) -> np.ndarray:
     return remembered((classifier.label, task.predictions, task.references), compute)
 
 
+def is_left_out(column: str, task: Task) -> bool:
+    is_large = column == _THEIRS or (task.lang != "en" and ("strict" in column or column == _NLI))
+    return is_large and len(task.labels) > _SAMPLES.get(task.name, np.inf)
+
+
 @cache
-def our_scores(name: str) -> dict[str, np.ndarray]:
-    task = suite.load(name)
-    of_lang = scorers(task.lang)
+def our_scores(name: str, rows: int) -> dict[str, np.ndarray]:
+    task = suite.load(name).take(slice(rows))
+    of_lang = {k: one for k, one in scorers(task.lang).items() if not is_left_out(k, task)}
     with shared_models(list(of_lang.values())):
         found = {column: measures(scorer, task) for column, scorer in of_lang.items()}
-        return found | {_NLI: entailment_alone(of_lang["`strict`"], task)[None]}
+        if "`strict`" in of_lang:
+            found[_NLI] = entailment_alone(of_lang["`strict`"], task)[None]
+    return found
 
 
 def scores(column: str, task: Task) -> np.ndarray | None:
-    """Rows as `measures` has them."""
+    """Rows as `measures` has them. A sample's are cut from its whole set's, where those exist."""
     rows, whole = len(task.labels), suite.load(task.name)
     model = str(scorers(task.lang)["`default`"].settings.model)
-    if column == _THEIRS:
-        if task.name == "paws" and rows > _PAWS_SAMPLE:
-            return None
-        return peers.kept(peers.bertscore, task, peers.bertscore_model(task.lang))[[2, 0, 1]]
-    if column == _SAME_MODEL:
-        return peers.kept(peers.bertscore, whole, model)[[2, 0, 1], :rows]
-    if column in ("Cosine", "chrF"):
-        found = (
-            peers.kept(peers.chrf, whole)
-            if column == "chrF"
-            else peers.kept(peers.cosine, whole, model)
-        )
-        return found[None, :rows]
-    return our_scores(task.name)[column][:, :rows]
+    if is_left_out(column, task):
+        return None
+    task = task if is_left_out(column, whole) else whole
+    if column in (_THEIRS, _SAME_MODEL):
+        model = peers.bertscore_model(task.lang) if column == _THEIRS else model
+        found = peers.kept(peers.bertscore, task, model)[[2, 0, 1]]
+    elif column == "Cosine":
+        found = peers.kept(peers.cosine, task, model)[None]
+    elif column == "chrF":
+        found = peers.kept(peers.chrf, task)[None]
+    else:
+        found = our_scores(task.name, len(task.labels))[column]
+    return found[:, :rows]
 
 
 def cell(task: Task, found: np.ndarray | None, measure: int = 0) -> str:
@@ -101,12 +108,10 @@ def rows_of(columns: Sequence[str]) -> Iterator[list[str]]:
     for name in suite.NAMES:
         task = suite.load(name)
         yield [name, *(cell(task, scores(column, task)) for column in columns)]
-        if name == "paws" and _THEIRS in columns:
-            task = task.take(slice(_PAWS_SAMPLE))
-            yield [
-                f"paws, first {_PAWS_SAMPLE:,}",
-                *(cell(task, scores(one, task)) for one in columns),
-            ]
+        if any(is_left_out(column, task) for column in columns):
+            task = task.take(slice(_SAMPLES[name]))
+            cells = (cell(task, scores(column, task)) for column in columns)
+            yield [f"{name}, first {_SAMPLES[name]:,}", *cells]
         if name == suite.GENERATED[-1]:
             yield ["Mean of the five above", *map(mean_of_generated, columns)]
 

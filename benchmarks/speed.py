@@ -1,28 +1,33 @@
 """Speed beside the `bert-score` package and POT: same model, pairs and threads, warm, in turns.
 
-python -m benchmarks.speed [bertscore] [solver] [length] [costs]
+python -m benchmarks.speed [bertscore] [release] [solver] [length] [first] [costs]
 """
 
 import tempfile
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 from typing import Any
-from unittest import mock
 
 import torch
 
 from wsmd_metric import WSMD, WSMDWarning, tune
 from wsmd_metric.analysis.agreement import ranking_quality
-from wsmd_metric.encoder.taps import Taps
+from wsmd_metric.settings.presets import ENGLISH_MODEL
 
-from . import data, peers, solver
+from . import data, peers, release, solver
 from .measuring import Table, alternate, in_new_process, print_tables, ratio
+from .release import share_outside_encoder
 
 _ROUNDS = 3
 _FIRST_SCORE = "import wsmd_metric; wsmd_metric.WSMD().distances(['A dog ran.'], ['A cat sat.'])"
+_BARE = (
+    f"import transformers as t; name = {ENGLISH_MODEL!r}; t.logging.disable_progress_bar()\n"
+    "tokenizer = t.AutoTokenizer.from_pretrained(name)\n"
+    "tokens = tokenizer(['A dog ran.', 'A cat sat.'], return_tensors='pt')\n"
+    "t.AutoModel.from_pretrained(name)(**tokens)"
+)
 _ON_PAWS = "from benchmarks import data; paws = data.read(data.PAWS_DEV); import wsmd_metric as w\n"
 
 
@@ -53,31 +58,47 @@ def _race(scorers: dict[str, WSMD], pairs: data.Labelled) -> Iterator[list[str]]
         yield [name, *rates, ratio(seconds["peer"], seconds[name]), quality]
 
 
-def share_outside_encoder(work: Callable[[], object]) -> tuple[float, float]:
-    """All seconds, and those outside the model's forward pass."""
-    inside, read = [], Taps.read
-
-    def timed_read(*arguments: Any) -> Any:
-        start = time.perf_counter()
-        found = read(*arguments)
-        if torch.cuda.is_available():
-            torch.cuda.synchronize()
-        inside.append(time.perf_counter() - start)
-        return found
-
-    with mock.patch.object(Taps, "read", timed_read):
-        [total] = alternate({"work": work}, 1)["work"]
-    return total, total - sum(inside)
-
-
 def by_length() -> Iterator[list[str]]:
-    pairs = timed_pairs()
-    for tokens in (16, 32, 128, 512):
-        scorer = WSMD(max_tokens=tokens)
-        texts = data.long_pairs(pairs, max(1, tokens // 16), 4096 // tokens)
-        scorer.distances(texts[0][:1], texts[1][:1])
-        total, outside = share_outside_encoder(partial(scorer.distances, *texts))
-        yield [str(tokens), f"{1000 * total / len(texts[0]):.1f}", f"{outside / total:.0%}"]
+    """Documents of PAWS sentences, each in a process of its own."""
+    before = None
+    for words, count in ((500, 8), (5000, 2), (16_000, 1)):
+        program = f"from benchmarks.speed import documents; documents(paws, {words}, {count})"
+        _, peak, printed = in_new_process(["-c", _ON_PAWS + program])
+        seconds = float(printed)
+        yield [
+            f"{words:,}",
+            f"{seconds:.1f}",
+            f"{seconds / before:.1f}×" if before else "",
+            f"{peak:.2f} GB",
+        ]
+        before = before or seconds
+
+
+def documents(paws: data.Labelled, words: int, count: int) -> None:
+    """Prints the seconds for one pair. No sentence comes twice."""
+    scorer, seen, texts = WSMD(solver="numba"), set(), ([""], [""])
+    scorer.distances(paws.first[:8], paws.second[:8])
+    for pair in zip(paws.first[8:], paws.second[8:], strict=True):
+        if seen.isdisjoint(pair) and len(texts[0]) <= count:
+            seen.update(pair)
+            is_full = len(texts[0][-1].split()) + len(pair[0].split()) > words
+            for side, sentence in zip(texts, pair, strict=True):
+                side += [sentence] if is_full else [f"{side.pop()} {sentence}"]
+    total, _ = share_outside_encoder(partial(scorer.distances, texts[0][:count], texts[1][:count]))
+    print(total / count)
+
+
+def first_scores() -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as cold:
+        WSMD(solver="numba").distances(["A dog ran."], ["A cat sat."])  # fills the usual cache
+        work: dict[str, Callable[[], object]] = {
+            "Bare `AutoModel`": partial(in_new_process, ["-W", "ignore", "-c", _BARE]),
+            "Warm Numba cache": partial(in_new_process, ["-c", _FIRST_SCORE]),
+            "Cold Numba cache": partial(in_new_process, ["-c", _FIRST_SCORE], NUMBA_CACHE_DIR=cold),
+        }
+        seconds = alternate(work, _ROUNDS)
+    for name, times in seconds.items():
+        yield [name, f"{median(times):.1f}", ratio(times, seconds["Bare `AutoModel`"])]
 
 
 def tuning(paws: data.Labelled) -> None:
@@ -87,22 +108,17 @@ def tuning(paws: data.Labelled) -> None:
 
 
 def other_costs() -> Iterator[list[str]]:
-    scorer, pairs = WSMD(), timed_pairs()
-    scorer.distances(pairs.first[:8], pairs.second[:8])
-    total, outside = share_outside_encoder(partial(scorer.distances, *pairs[:2]))
-    yield ["Share of the default's time outside the encoder", f"{outside / total:.1%}"]
-
-    with tempfile.TemporaryDirectory() as cache:
-        for state in ("cold", "warm"):
-            seconds, _, _ = in_new_process(["-c", _FIRST_SCORE], NUMBA_CACHE_DIR=cache)
-            yield [f"First score in a new process, {state} Numba cache", f"{seconds:.1f} s"]
     programs = {
         "8,000 PAWS-Wiki dev pairs through `evaluate`": (
             "import evaluate; w.register(); result = evaluate.load('wsmd').compute("
             "predictions=paws.first, references=paws.second, labels=paws.labels)\n"
             "print(f'; AUC {100 * result[\"roc_auc\"]:.1f}', end='')"
         ),
-        "64 texts of 512 tokens": "w.WSMD().distances(*data.long_pairs(paws, 32, 32))",
+        "64 texts of 512 tokens": "w.WSMD().distances(*data.long_pairs(paws, 19, 32))",
+        "The same under `default-1`": (
+            "w.WSMD('default-1').distances(*data.long_pairs(paws, 32, 32))"
+        ),
+        "500 PAWS pairs under `strict`": "w.WSMD('strict').distances(*paws.take(slice(500))[:2])",
         "Tuning 144 heads of BERT-base on 1,500 pairs": (
             "from benchmarks.speed import tuning; tuning(paws)"
         ),
@@ -117,8 +133,10 @@ _TABLES: dict[str, Table] = {
         ["Work", "Our pairs/s", "`bert-score` pairs/s", "Speed-up", "Our AUC"],
         against_bertscore,
     ),
+    "release": (release.HEADER, release.rows),
     "solver": (solver.HEADER, solver.rows),
-    "length": (["Tokens a text", "ms a pair", "Outside the encoder"], by_length),
+    "length": (["Words a text", "Seconds a pair", "Against 500", "Peak memory"], by_length),
+    "first": (["First score in a new process", "Seconds", "Against bare"], first_scores),
     "costs": (["Cost", "Measured"], other_costs),
 }
 

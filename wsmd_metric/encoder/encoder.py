@@ -110,7 +110,12 @@ class Encoder:
             found = self._taps.read(batch, wanted, keep, gradients)
             vectors, *layers = (found.pop(output).float() for output in wanted)
             size, tokens = vectors.shape[:2]
-            attention = torch.cat(layers or [vectors.new_empty(size, 0, tokens, tokens)], dim=1)
+            # In memory a token's rows of all heads lie together, so that they pool in one product.
+            layers = [
+                one.transpose(1, 2)
+                for one in layers or [vectors.new_empty(size, 0, tokens, tokens)]
+            ]
+            attention = torch.cat(layers, dim=2).transpose(1, 2)
             del layers
             require_finite(vectors, attention)
             yield Batch(positions, vectors, attention)

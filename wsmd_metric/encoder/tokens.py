@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+NO_LIMIT = 1 << 30
 _WHEN_UNSTATED = 512
 _SURE_TO_FIT = 100_000  # a tokenizer that states more has no limit of its own
 
@@ -15,7 +16,6 @@ class Tokens(NamedTuple):
     ids: list[int]
     pieces: list[str]  # as the tokenizer writes them
     spans: list[tuple[int, int]]  # empty for special tokens and the prompt
-    unknown: list[int]  # positions of tokens that the vocabulary lacks
     truncated: bool
 
 
@@ -29,12 +29,12 @@ class Tokenizer:
             self._fast = type(backend).from_str(backend.to_str())
             self._fast.no_truncation()
             self._fast.no_padding()
-        self._unknown_id = tokenizer.unk_token_id
+        self.unknown_id = tokenizer.unk_token_id
         self.padding_id = tokenizer.pad_token_id or 0
         specials = [re.escape(token) for token in tokenizer.all_special_tokens if len(token) > 1]
         self._special = re.compile("|".join(specials) or "(?!)")
-        self._before, self._after = self._surrounding_ids()
-        self.special_count = len(self._before) + len(self._after)
+        self.before, self.after = self._surrounding_ids()
+        self.special_count = len(self.before) + len(self.after)
 
     def _surrounding_ids(self) -> tuple[list[int], list[int]]:
         bare = self._split(["a"])[0][0]
@@ -43,10 +43,9 @@ class Tokenizer:
         return full[:start], full[start + len(bare) :]
 
     def __call__(self, texts: Sequence[str], max_tokens: int, prompt: str = "") -> list[Tokens]:
-        # A space inside "[SEP]" or "</s>" makes it plain text for every kind of tokenizer.
-        texts = [self._special.sub(lambda found: f"{found[0][0]} {found[0][1:]}", t) for t in texts]
+        texts = list(map(self._as_plain_text, texts))
         room, skip = max_tokens - self.special_count, len(prompt)
-        before, after = len(self._before), len(self._after)
+        before, after = len(self.before), len(self.after)
         tokenized = []
         for text, (ids, pieces, spans) in zip(
             texts, self._split([prompt + text for text in texts]), strict=True
@@ -57,14 +56,30 @@ class Tokenizer:
             tokenized.append(
                 Tokens(
                     text,
-                    self._before + kept + self._after,
+                    self.before + kept + self.after,
                     [""] * before + pieces[:room] + [""] * after,
                     [(0, 0)] * before + spans[:room] + [(0, 0)] * after,
-                    [before + at for at, token in enumerate(kept) if token == self._unknown_id],
                     len(ids) > room,
                 )
             )
         return tokenized
+
+    def bare(self, texts: Sequence[str]) -> list[tuple[Any, ...]]:
+        """Each text as the spans count it, its ids, pieces and spans, without special tokens."""
+        plain = list(map(self._as_plain_text, texts))
+        return [(text, *parts) for text, parts in zip(plain, self._split(plain), strict=True)]
+
+    def stops_at_spaces(self) -> bool:
+        """Whether no token can reach from one space-separated chunk into the next."""
+        if not (self._fast and self._fast.pre_tokenizer):
+            return False
+        added = (token.content for token in self._fast.get_added_tokens_decoder().values())
+        parts = self._fast.pre_tokenizer.pre_tokenize_str("a b , . 1 2 c")
+        return len(parts) == 7 and not any(" " in token for token in added)
+
+    def _as_plain_text(self, text: str) -> str:
+        """A space inside "[SEP]" or "</s>" makes it plain text for every kind of tokenizer."""
+        return self._special.sub(lambda found: f"{found[0][0]} {found[0][1:]}", text)
 
     def _split(self, texts: list[str]) -> list[tuple[list[int], list[str], list[tuple[int, int]]]]:
         if self._fast:

@@ -10,6 +10,7 @@ import torch
 
 from ..encoder import Batch
 from ..settings import Settings
+from ..text.words import NO_WORD, OPENS
 from .splitting import SplitSentence
 from .whitening import Whitening
 
@@ -34,27 +35,24 @@ def pool_words(
 ) -> WordBatch:
     """Average a word's vectors and the attention it pays; add up the attention it gets."""
     device, (_, heads, length, _) = batch.vectors.device, batch.attention.shape
-    of_words = list(chain.from_iterable(split.kept_tokens for split in splits))
-    if settings.words != "whole":
-        of_words = [tokens[:1] for tokens in of_words]
-    sizes, counts = [len(split.kept) for split in splits], np.fromiter(map(len, of_words), int)
+    marks = np.frombuffer(b"".join(one.kept_marks.ljust(length, b"\0") for one in splits), np.uint8)
+    places = np.flatnonzero(marks != NO_WORD if settings.words == "whole" else marks == OPENS)
+    starts = np.flatnonzero(marks[places] == OPENS)
+    sizes, counts = [len(split.kept) for split in splits], np.diff(starts, append=len(places))
     is_word = np.arange(max(sizes)) < np.array(sizes)[:, None]
-    # For each token that stands for a word: its sentence, its word and its own position.
-    sentence, word = (places.repeat(counts) for places in is_word.nonzero())
-    token = np.fromiter(chain.from_iterable(of_words), int)
+    cells = np.flatnonzero(is_word).repeat(counts) * length + places % length
 
-    holds = np.zeros((2, *is_word.shape, length), np.float32)
-    holds[0, sentence, word, token] = 1
-    holds[1, sentence, word, token] = (1 / counts).repeat(counts)
-    total, mean = torch.from_numpy(holds).to(device)
-    received = (batch.attention.flatten(1, 2) @ total.mT).unflatten(1, (heads, length))
-    structure = mean[:, None] @ received
+    holds = np.zeros((2, is_word.size * length), np.float32)
+    holds[0, cells], holds[1, cells] = 1, (1 / counts).repeat(counts)
+    total, mean = torch.from_numpy(holds.reshape(2, *is_word.shape, length)).to(device)
+    paid = mean @ batch.attention.transpose(1, 2).flatten(2)
+    received = paid.view(len(splits), max(sizes) * heads, length) @ total.mT
+    structure = received.view(*is_word.shape, heads, max(sizes)).transpose(1, 2)
     if settings.attention == "root":
         structure = take_root(structure)
 
-    bags = sentence * length + token, np.cumsum(counts) - counts
-    places, starts = (torch.from_numpy(one).to(device) for one in bags)
-    vectors = torch.nn.functional.embedding_bag(places, batch.vectors.flatten(0, 1), starts)
+    tokens, bags = (torch.from_numpy(one).to(device) for one in (places, starts))
+    vectors = torch.nn.functional.embedding_bag(tokens, batch.vectors.flatten(0, 1), bags)
     if whitening:
         vectors = whitening(vectors)
     if settings.whitening_offset:  # corpus whitening puts the direction of least variance first

@@ -7,19 +7,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..encoder import Encoder, Tokens
+from ..encoder.tokens import NO_LIMIT
 from ..settings import Settings
 from ..text.frequency import Lexicon, WholeWordLexicon
 from ..text.normal_form import normalise
 from ..text.parsers import GivenParses, SpacyParser
 from ..text.sentences import sentences_of
 from ..text.stop_words import STOP_WORDS
-from ..text.words import PLAIN_WORD, WHOLE_WORD, Words, bare, group_words, join_compounds
+from ..text.words import NO_WORD, PLAIN_WORD, WHOLE_WORD, Words, bare, group_words, join_compounds
+from .chunk_reader import ChunkReader
 
 # Attention grows with the square of the length, so a longer text is read only on request.
 _MOST_TOKENS_UNASKED = 2048
 _LONGEST_SENTENCE = 128  # tokens
-_NO_LIMIT = 1 << 30
-_TOKENIZED_AT_ONCE = 256
+_TOKENIZED_AT_ONCE = 1024
 
 
 class SplitSentence(NamedTuple):
@@ -38,9 +39,12 @@ class SplitSentence(NamedTuple):
         return texts if len(self.kept) == len(texts) else [texts[word] for word in self.kept]
 
     @property
-    def kept_tokens(self) -> list[tuple[int, ...]]:
+    def kept_marks(self) -> bytes:
+        if len(self.kept) == len(self.words.texts):
+            return self.words.marks
         tokens = self.words.tokens
-        return tokens if len(self.kept) == len(tokens) else [tokens[word] for word in self.kept]
+        kept = {position for word in self.kept for position in tokens[word]}
+        return bytes(mark if at in kept else NO_WORD for at, mark in enumerate(self.words.marks))
 
     @property
     def key(self) -> str:
@@ -75,6 +79,9 @@ class Splitter:
             raise ValueError('parses needs weights="swf" or cost="swd", and no parser.')
         if settings.needs_syntax and not parses:
             self.parser = SpacyParser(settings.parser, settings.lang)
+        reader = ChunkReader(encoder.tokenize, self._word)
+        needs_more = self.parser or settings.drop_stop_words or settings.lang in ("zh", "ja")
+        self._by_chunks = reader if not needs_more and reader.fits_tokenizer() else None
 
     def __call__(self, texts: Iterable[str], prompt: str | None = None) -> dict[str, SplitText]:
         prompt = self._settings.prompt if prompt is None else prompt
@@ -85,15 +92,30 @@ class Splitter:
 
     def _split(self, texts: list[str], prompt: str) -> list[SplitText]:
         texts = [normalise(text) for text in texts]
-        tokenized = self._tokenize(texts, self.max_tokens, prompt)
-        found = [self._sentence(*pair) for pair in zip(texts, tokenized, strict=True)]
+        found, cut = self._read_short(texts, prompt, self.max_tokens), set()
+        rest = [text for text in texts if text not in found]
+        for text, tokens in zip(rest, self._tokenize(rest, self.max_tokens, prompt), strict=True):
+            found[text] = self._sentence(text, tokens)
+            cut |= {text} if tokens.truncated else set()
         if self.parser:
-            parses = self.parser(texts, [one.words for one in found])
-            found = [one._replace(parse=parse) for one, parse in zip(found, parses, strict=True)]
+            parses = self.parser(list(found), [one.words for one in found.values()])
+            for (text, one), parse in zip(found.items(), parses, strict=True):
+                found[text] = one._replace(parse=parse)
         return [
-            SplitText(one.text, (one,) if one.kept else (), tokens.truncated)
-            for one, tokens in zip(found, tokenized, strict=True)
+            SplitText(text, (found[text],) * bool(found[text].kept), text in cut) for text in texts
         ]
+
+    def _read_short(self, texts: list[str], prompt: str, most: int) -> dict[str, SplitSentence]:
+        """The quick way, for those of at most `most` tokens, where the settings allow it."""
+        if prompt or not self._by_chunks:
+            return {}
+        return {
+            text: SplitSentence(
+                text, ids, words, range(len(words.texts)), self._unknown(ids, words)
+            )
+            for text, (ids, words) in zip(texts, self._by_chunks(texts), strict=True)
+            if len(ids) <= most
+        }
 
     def _sentence(self, text: str, tokens: Tokens) -> SplitSentence:
         settings = self._settings
@@ -105,10 +127,13 @@ class Splitter:
             firsts = [bare(tokens.pieces[of_word[0]]) for of_word in words.tokens]
             tested = [word.lower() for word in words.texts] if settings.words == "whole" else firsts
             kept = [word for word in kept if tested[word] not in STOP_WORDS] or kept
-        unknown = []
-        if lacking := set(tokens.unknown):
-            unknown = [at for at, of_word in enumerate(words.tokens) if lacking & set(of_word)]
-        return SplitSentence(text, tokens.ids, words, kept, unknown)
+        return SplitSentence(text, tokens.ids, words, kept, self._unknown(tokens.ids, words))
+
+    def _unknown(self, ids: list[int], words: Words) -> list[int]:
+        lacking = self._tokenize.unknown_id
+        if lacking not in ids:
+            return []
+        return [at for at, tokens in enumerate(words.tokens) if lacking in (ids[t] for t in tokens)]
 
 
 class SentenceSplitter(Splitter):
@@ -131,8 +156,11 @@ class SentenceSplitter(Splitter):
                     kept = tokens.text[: max(end for _, end in tokens.spans)]
                     parts[at] = sentences_of(kept, self._settings.lang)
         distinct = list(dict.fromkeys(sentence for one in parts for sentence in one))
-        tokenized = zip(distinct, self._tokenize(distinct, _NO_LIMIT, prompt), strict=True)
-        read = {text: self._windows(text, tokens, prompt) for text, tokens in tokenized}
+        short = self._read_short(distinct, prompt, min(_LONGEST_SENTENCE, self._model_limit))
+        read = {text: [one] * bool(one.kept) for text, one in short.items()}
+        rest = [text for text in distinct if text not in read]
+        for text, tokens in zip(rest, self._tokenize(rest, NO_LIMIT, prompt), strict=True):
+            read[text] = self._windows(text, tokens, prompt)
         return [
             SplitText("\n".join(one), tuple(w for text in one for w in read[text]), truncated)
             for one, truncated in zip(parts, cut, strict=True)
@@ -148,7 +176,7 @@ class SentenceSplitter(Splitter):
                 if len(cuts) < 3:
                     raise ValueError("The prompt leaves the model no room for a text.")
                 parts = [tokens.text[start:end].strip() for start, end in pairwise(cuts)]
-                again = zip(parts, self._tokenize(parts, _NO_LIMIT, prompt), strict=True)
+                again = zip(parts, self._tokenize(parts, NO_LIMIT, prompt), strict=True)
                 return [one for pair in again for one in self._windows(*pair, prompt)]
         sentence = self._sentence(text, tokens)
         return [sentence] if sentence.kept else []

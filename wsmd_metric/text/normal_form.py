@@ -26,6 +26,8 @@ _SPACE_BY_CJK = regex.compile(rf"(?<=[{_CJK}]) | (?=[{_CJK}])")
 _SPACE_WITHIN_CJK = regex.compile(rf"(?<=[{_CJK}]) (?=[{_CJK}\P{{L}}])|(?<=\P{{L}}) (?=[{_CJK}])")
 # Six capitals with no small letter among them: shorter runs are mostly abbreviations.
 _CAPITALS = regex.compile(r"\b\p{Lu}(?:[^\p{Ll}\p{Lu}\p{Lo}]{0,8}\p{Lu}|ß){5,}\b")
+# Quick signs that the slower patterns could match.
+_THREE_DIGITS, _TWO_CAPITALS = re.compile("[0-9]{3}"), re.compile("[A-Z][^a-z]{0,8}[A-Z]")
 
 
 def plain_characters(text: str) -> str:
@@ -42,10 +44,13 @@ def plain_spelling(text: str, lang: str) -> str:
     """One spelling of numbers, spaces and capitals, for a text of `plain_characters`."""
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
-    text = _grouped_number(lang).sub(lambda number: re.sub(r"\D", "", number[0]), text)
+    if _THREE_DIGITS.search(text):
+        text = _grouped_number(lang).sub(lambda number: re.sub(r"\D", "", number[0]), text)
     text = " ".join(text.split())
     if not text.isascii():
         text = (_SPACE_BY_CJK if lang in ("zh", "ja") else _SPACE_WITHIN_CJK).sub("", text)
+    if text.isascii() and not _TWO_CAPITALS.search(text):
+        return text
     return _CAPITALS.sub(lambda run: run[0].replace("İ", "i").lower(), text)
 
 

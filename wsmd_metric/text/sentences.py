@@ -13,14 +13,15 @@ _NUMBERED = re.compile(r"\d{1,3}[.)]\s+")
 _EMPHASIS = re.compile(
     r"(?<![A-Za-z0-9*_)\]])(\*{1,3}|_{1,3}|`)(?![\s*_`])(.{1,1000}?)(?<![\s*_`])\1(?![A-Za-z0-9*_(])"
 )
-_ANY_LAYOUT = re.compile(r"[\n\r*_`]|^\s*[#+•>|-]")
+_LAYOUT_WITHIN, _LAYOUT_AT_START = re.compile(r"[\n\r*_`]"), re.compile(r"\s*[#+•>|-]")
 
 
 def sentences_of(text: str, lang: str) -> list[str]:
     text = plain_characters(text)
+    has_layout = _LAYOUT_WITHIN.search(text) or _LAYOUT_AT_START.match(text)
     return [
         sentence
-        for block in (_blocks(text) if _ANY_LAYOUT.search(text) else [text])
+        for block in (_blocks(text) if has_layout else [text])
         for found in sentencex.segment(lang, plain_spelling(block, lang))
         if (sentence := found.strip())
     ]

@@ -25,13 +25,24 @@ _ALL_UNSPACED = regex.compile(rf"[{_UNSPACED}]+")
 _SPACE_MARKS = "▁Ġ"
 _ONLY_SPACE = {"", *_SPACE_MARKS}
 _LONGEST_COMPOUND = 6
+NO_WORD, OPENS, GOES_ON = range(3)
 
 
 class Words(NamedTuple):
     texts: list[str]
     spans: list[tuple[int, int]]
-    # Each word's token positions. Millions of lists would keep the garbage collector busy.
-    tokens: list[tuple[int, ...]]
+    marks: bytes  # for each token: NO_WORD, OPENS or GOES_ON
+
+    @property
+    def tokens(self) -> list[list[int]]:
+        """Each word's token positions."""
+        tokens: list[list[int]] = []
+        for position, mark in enumerate(self.marks):
+            if mark == OPENS:
+                tokens.append([])
+            if mark != NO_WORD:
+                tokens[-1].append(position)
+        return tokens
 
 
 def group_words(
@@ -39,8 +50,7 @@ def group_words(
 ) -> Words:
     """A token opens a word where the text does. In scripts without spaces, each token does."""
     word_spans: list[tuple[int, int]] = []
-    tokens: list[tuple[int, ...]] = []
-    reached = -1
+    marks, reached = bytearray(len(spans)), -1
     for position, span in enumerate(spans):
         start, end = span
         if start >= end or pieces[position] in _ONLY_SPACE:
@@ -54,12 +64,12 @@ def group_words(
             start == reached and pieces[position][:2] != "##" and not goes_on.match(text, start)
         ):
             word_spans.append(span)
-            tokens.append((position,))
+            marks[position] = OPENS
         else:
             word_spans[-1] = (word_spans[-1][0], end)
-            tokens[-1] += (position,)
+            marks[position] = GOES_ON
         reached = end
-    return Words([text[start:end] for start, end in word_spans], word_spans, tokens)
+    return Words([text[start:end] for start, end in word_spans], word_spans, bytes(marks))
 
 
 def bare(piece: str) -> str:
@@ -77,10 +87,11 @@ def join_compounds(text: str, words: Words, lexicon: Lexicon) -> Words:
             if start == end - 1 or (lexicon.knows(word) and _ALL_UNSPACED.fullmatch(word)):
                 choices.append((best[start][0] - math.log(lexicon.frequency(word)), start))
         best.append(min(choices))
-    spans, tokens, end = [], [], len(words.texts)
+    spans, tokens, marks, end = [], words.tokens, bytearray(words.marks), len(words.texts)
     while end:
         start = best[end][1]
         spans.append((words.spans[start][0], words.spans[end - 1][1]))
-        tokens.append(sum(words.tokens[start:end], ()))
+        for joined in tokens[start + 1 : end]:
+            marks[joined[0]] = GOES_ON
         end = start
-    return Words([text[start:end] for start, end in spans[::-1]], spans[::-1], tokens[::-1])
+    return Words([text[start:end] for start, end in spans[::-1]], spans[::-1], bytes(marks))

@@ -1,7 +1,8 @@
 """The plans of many problems at once, from padded arrays and into one."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -44,11 +45,18 @@ def solve_padded(padded: Padded, solver: str = "auto", threads: int = 1) -> np.n
     if solver != "pot" and padded.cost.shape[1] <= MAX_ROWS:
         types = np.int64, float, np.float32, np.float32, float, float, float
         arrays = [np.ascontiguousarray(*pair) for pair in zip(padded, types, strict=True)]
-        step = max(1, min(threads, count, plans.size // _CELLS_WORTH_A_THREAD))
-        fill: Any = _fill
-        with ThreadPoolExecutor(step) as pool:
-            others = [pool.submit(fill, at, step, *arrays, plans, done) for at in range(1, step)]
-            fill(0, step, *arrays, plans, done)
+        helpers = min(threads, count, plans.size // _CELLS_WORTH_A_THREAD) - 1
+        # In small shares, since torch's own threads keep some processors busy for a while.
+        step = math.ceil(count / (4 * helpers + 4)) if helpers > 0 else count
+        starts, fill = iter(range(0, count, step)), cast(Any, _fill)
+
+        def work() -> None:
+            for start in starts:
+                fill(start, min(start + step, count), *arrays, plans, done)
+
+        with ThreadPoolExecutor(threads) as pool:
+            others = [pool.submit(work) for _ in range(helpers)]
+            work()
             for other in others:
                 other.result()
     for at in np.flatnonzero(~done).tolist():  # `solve` names the fault, or warns
@@ -60,7 +68,7 @@ def solve_padded(padded: Padded, solver: str = "auto", threads: int = 1) -> np.n
 @entry_point
 def _fill(
     start: int,
-    step: int,
+    stop: int,
     sizes: np.ndarray,
     costs: np.ndarray,
     firsts: np.ndarray,
@@ -72,7 +80,7 @@ def _fill(
     done: np.ndarray,
 ) -> None:
     heads = firsts.shape[1]
-    for at in range(start, len(sizes), step):
+    for at in range(start, stop):
         n, m = sizes[at, 0], sizes[at, 1]
         cost, first, second = (
             np.empty((1, n, m)),

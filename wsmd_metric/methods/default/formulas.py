@@ -16,7 +16,7 @@ _LEAST_MASSES = 1e-30  # padding has none
 
 
 def both_ways(attention: Tensor, back: float) -> Tensor:
-    return torch.add(attention, attention.mT, alpha=back) if back else attention
+    return attention.add(attention.mT, alpha=back) if back else attention
 
 
 def with_subtrees(vectors: Tensor, shares: Tensor, subtrees: Tensor) -> Tensor:
