@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 TORCH := $(shell grep '^torch==' requirements-dev.txt)
 EXTRAS := sentence-transformers,syntax,demo,ray
 
-.PHONY: demo test lint notebooks wheel space test-oldest check-install check-space
+.PHONY: demo test lint notebooks wheel space static-files test-oldest check-install check-space
 
 demo: .venv/.base
 	$(BIN)/wsmd paws --sample
@@ -29,18 +29,29 @@ wheel: .venv/.base
 space: wheel
 	rm -rf build/space
 	mkdir -p build/space
-	cp hub_card/*.py hub_card/*.txt hub_card/README.md dist/*.whl build/space
+	cp dist/*.whl build/space
+ifdef STATIC
+	$(MAKE) static-files OUT=build/space
+else
+	cp hub_card/*.py hub_card/*.txt hub_card/README.md build/space
 ifdef SPACE
 	sed 's|^\./\(.*\)\[demo\]|wsmd-metric[demo] @ https://huggingface.co/spaces/$(SPACE)/resolve/main/\1|' \
 		hub_card/requirements.txt > build/space/requirements.txt
 endif
+endif
+
+static-files:
+	mkdir -p $(OUT)
+	cp hub_card/wsmd.py hub_card/index.html $(OUT)
+	sed -e 's/^sdk: .*/sdk: static/; s/^app_file: .*/app_file: index.html/' \
+		-e '/^sdk_version:/d; /^python_version:/d' hub_card/README.md > $(OUT)/README.md
 
 test-oldest:
 	$(PYTHON) -m venv .venv-oldest
 	.venv-oldest/bin/pip install --quiet $(TORCH) pytest hypothesis accelerate -e . \
 		$$(grep -oE '(numba|(sentence-)?transformers)>=[0-9.]+' setup.cfg | tr '>' '=')
 	.venv-oldest/bin/python -m pytest tests/test_sentence_transformers.py tests/test_search.py \
-		tests/test_encoder.py
+		tests/test_encoder.py tests/test_changed_models.py
 
 check-install: wheel
 	PYTHON=$(PYTHON) bash .ci/check-install "$(TORCH)" $(CURDIR)/dist/*.whl

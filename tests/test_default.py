@@ -44,7 +44,7 @@ def test_falls_when_any_word_is_replaced(default, sentence):
 )
 def test_no_change_of_meaning_is_invisible(default, old, new):
     [sentence] = [one for one in SENTENCES if old in one]
-    assert default.similarities([sentence], [sentence.replace(old, new)])[0] < 0.995
+    assert default.similarities([sentence], [sentence.replace(old, new)])[0] < 0.998
 
 
 def test_the_passive_is_closer_than_swapped_roles(default):

@@ -1,4 +1,5 @@
 import re
+from importlib import import_module
 
 import nbformat
 import pytest
@@ -9,7 +10,13 @@ import wsmd_metric
 from wsmd_metric import Settings
 
 PAGES = [ROOT / "README.md", ROOT / "hub_card/README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUNNABLE = ["README.md", "hub_card/README.md", "docs/use.md", "docs/from-bertscore.md"]
+RUNNABLE = [
+    "README.md",
+    "hub_card/README.md",
+    "docs/use.md",
+    "docs/from-bertscore.md",
+    "docs/strict.md",
+]
 
 
 @pytest.mark.parametrize("page", RUNNABLE)
@@ -53,3 +60,30 @@ def test_notebooks_are_stored_with_their_figures():
     for notebook in notebooks:
         outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
         assert "image/png" in str(outputs) and all(one.output_type != "error" for one in outputs)
+
+
+def test_the_api_page_lists_exactly_the_public_names():
+    from wsmd_metric import ray, sentence_transformers, testing
+
+    page = (ROOT / "docs/api.md").read_text()
+    sections = dict(re.findall(r"^## `([\w.]+)`\n(.*?)(?=^## |\Z)", page, re.M | re.S))
+    listed = {
+        title: {
+            name
+            for cell in re.findall(r"^\| (.*?) \|", table, re.M)
+            for name in re.findall(r"`(\w+)", cell)
+        }
+        for title, table in sections.items()
+    }
+    assert listed.pop("WSMD") == {name for name in dir(wsmd_metric.WSMD) if name[0] != "_"}
+    modules = wsmd_metric, ray, sentence_transformers, testing
+    assert listed == {module.__name__: set(module.__all__) for module in modules}
+    assert all(hasattr(module, name) for module in modules for name in module.__all__)
+
+
+def test_the_manual_and_the_notebooks_import_public_names_only():
+    for path in [*PAGES, *(ROOT / "notebooks").glob("*.ipynb")]:
+        for module, names in re.findall(
+            r"from (wsmd_metric[\w.]*) import ([\w, ]+)", path.read_text()
+        ):
+            assert set(names.split(", ")) <= set(import_module(module).__all__), path

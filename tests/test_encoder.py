@@ -108,9 +108,8 @@ def test_a_text_that_comes_again_in_a_later_chunk_is_not_encoded_again(small, pa
         mock.patch.object(Encoder, "encode", autospec=True, side_effect=Encoder.encode) as encode,
     ):
         found = small.distances(paws[0][:30], [paws[1][0]] * 30)
-    assert sum(len(call.args[1]) for call in encode.call_args_list) == len(
-        {*paws[0][:30], paws[1][0]}
-    )
+    rows = [tuple(row) for call in encode.call_args_list for row in call.args[1]]
+    assert len(rows) == len(set(rows)) > 30
     np.testing.assert_allclose(found, expected, atol=1e-5)
 
 

@@ -15,7 +15,7 @@ FLOW = [
     {"encoded"},
     {"scorer"},
     {"analysis", "jobs"},
-    {"tuning", "metric", "sentence_transformers", "demo", "ray"},
+    {"tuning", "metric", "sentence_transformers", "demo", "ray", "testing", "training"},
     {"cli"},
     {"__init__", "__main__"},
 ]

@@ -79,7 +79,15 @@ def test_the_closest_reference_counts(metric, small):
         ({}, "nothing to score"),
         ({"predictions": [A, A], "references": [A, B], "labels": [1, 1]}, "one class"),
         ({"predictions": [A], "references": [B], "lamda": 1}, "Unknown option"),
-        ({"predictions": ["a " * 600], "references": [B], "long_texts": "error"}, "512 tokens"),
+        (
+            {
+                "predictions": ["a " * 600],
+                "references": [B],
+                "long_texts": "error",
+                "max_tokens": 512,
+            },
+            "512 tokens",
+        ),
     ],
 )
 def test_works_after_an_error(metric, arguments, message):
@@ -90,7 +98,11 @@ def test_works_after_an_error(metric, arguments, message):
 
 def test_a_failed_compute_keeps_the_added_rows(metric):
     metric.add_batch(predictions=[A, A], references=[B, C])
-    for mistake in ({"layers": [99]}, {"labels": [1, 1]}, {"max_tokens": 4, "long_texts": "error"}):
+    for mistake in (
+        {"layers": [99]},
+        {"labels": [1, 1]},
+        {"max_tokens": 4, "long_texts": "error"},
+    ):
         with pytest.raises(ValueError):
             metric.compute(**mistake)
     assert metric.compute(labels=[0, 1])["roc_auc"] == 1

@@ -110,10 +110,11 @@ def test_workbooks_with_numbers_formulas_and_several_sheets(tmp_path):
     for sheet in (book.active, book.create_sheet("Second")):
         sheet.append(["prediction", "reference"])
         sheet.append([42, "=1+1"])
+        sheet.append(["one", "two"])
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(ValueError, match="--sheet"):
         read(tmp_path / "a.xlsx")
-    assert read(tmp_path / "a.xlsx", sheet="Second")[0] == [("42", ["=1+1"])]
+    assert read(tmp_path / "a.xlsx", sheet="Second")[0] == [("42", ["=1+1"]), ("one", ["two"])]
 
 
 def test_stray_quotes_as_in_stsb(tmp_path):
@@ -178,9 +179,7 @@ def test_line_files(tmp_path):
             "--prediction-column",
             {"prediction_column": ["Output"]},
         ),
-        ("s1,s2\nПривет мир,Пока мир\n".encode("cp1251"), "--encoding", {"encoding": "cp1251"}),
         ("Only one text.,\nOne two.,Three four.\n", "--skip-rows", {"skip_rows": 0}),
-        ("s1,s2\né,a\n".encode() + "é,b\n".encode("cp1252"), "neither UTF-8", None),
         ("s1,s2\nOne, two.,Three.\n", "line 2: 3 cells where the table has 2", None),
         ("s1\ts2\tlabel\nOne.\t1\n", "line 2: 2 cells", None),
         ('s1,s2\n"One, two.",Three.\n"Open,Four.\n', "line 3: the quoting is broken", None),

@@ -246,7 +246,7 @@ def test_training_picks_its_best_checkpoint_by_wsmd(paws, pairs, tmp_path):
     assert len(set(logged.values())) == 3
     best = max(logged, key=logged.get)
     assert trainer.state.best_model_checkpoint.endswith(f"checkpoint-{best}")
-    for one in (model, WSMDModel(trainer.state.best_model_checkpoint)):
+    for one in (model, WSMDModel(trainer.state.best_model_checkpoint, heads=model.scorer.heads)):
         assert evaluator(one)["paws_pearson_wsmd"] == pytest.approx(logged[best], abs=1e-4)
     with pytest.raises(ValueError, match="another signature"):
         model.similarity(QUERIES, old)

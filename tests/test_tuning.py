@@ -58,7 +58,7 @@ def test_without_labels_it_uses_attention_variability(small, paws):
     result, texts = tune(paws[0][:30], paws[1][:30], scorer=small), paws[0][:30] + paws[1][:30]
     encoder = open_encoder(small.settings)
     rows = [tokens.ids for tokens in encoder.tokenize(texts, 512)]
-    matrices = [encoding.attention[0] for _, encoding in encoder.encode(rows, 0, [(2, 5)])]
+    matrices = [batch.attention[0, 0].numpy() for batch in encoder.encode(rows, 0, [(2, 5)], 1)]
     longest = max(map(len, matrices))
     mean = np.mean([np.pad(one, (0, longest - len(one))) for one in matrices], axis=0)
     deviation = sum(abs(one - mean[: len(one), : len(one)]).sum() for one in matrices)

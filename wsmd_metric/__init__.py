@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .scorer import WSMD
     from .scoring.calibration import Calibration
     from .scoring.results import HeadScores, Hit, Scores
+    from .training import trainer_metrics
     from .transport import ConvergenceWarning
     from .tuning import Tuning, calibrate, tune
 
@@ -25,7 +26,8 @@ __all__ = [
     "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Check", "Comparison", "ConvergenceWarning",
     "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Explanation", "HeadScores", "Hit",
     "LongTextError", "ModelShape", "Relation", "Scores", "Settings", "Side", "Trouble", "Tuning",
-    "WSMDWarning", "calibrate", "compare", "paws_sample", "register", "score", "tune",
+    "WSMDWarning", "calibrate", "compare", "paws_sample", "register", "score",
+    "trainer_metrics", "tune",
 ]  # fmt: skip
 
 # Imported on first use, because they bring torch and Numba with them.
@@ -39,6 +41,7 @@ _BY_MODULE = {
     ".scorer": ("WSMD",),
     ".scoring.calibration": ("Calibration",),
     ".scoring.results": ("HeadScores", "Hit", "Scores"),
+    ".training": ("trainer_metrics",),
     ".transport": ("ConvergenceWarning",),
     ".tuning": ("Tuning", "calibrate", "tune"),
 }
@@ -46,6 +49,8 @@ _HEAVY = {name: module for module, names in _BY_MODULE.items() for name in names
 
 
 def __getattr__(name: str) -> Any:
+    if name == "testing":
+        return import_module(".testing", __name__)
     if name not in _HEAVY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HEAVY[name], __name__), name)

@@ -1,5 +1,6 @@
 """Writing a file so that it is either whole or as it was."""
 
+import glob
 import os
 import uuid
 from collections.abc import Iterator
@@ -20,4 +21,11 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.chmod(path.stat().st_mode)
         draft.replace(path)
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that killed runs left. Only a caller that has `path` to itself may do this."""
+    path = path.resolve()
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.????????.draft"):
         draft.unlink(missing_ok=True)

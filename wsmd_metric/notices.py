@@ -1,6 +1,7 @@
 """What the package tells its user while it works: warnings and progress."""
 
 import enum
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -67,6 +68,11 @@ def name_rows(rows: Sequence[int], count: int, noun: str) -> str:
     """Such as "3 rows (lines 2, 5, 9)". `rows` may be only the first few of `count`."""
     listed = ", ".join(map(str, rows[:ROWS_NAMED])) + (", ..." if count > ROWS_NAMED else "")
     return f"1 row ({noun} {listed})" if count == 1 else f"{count} rows ({noun}s {listed})"
+
+
+def printable(text: str) -> str:
+    """Control characters would steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def warn(message: str) -> None:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from .jobs.on_ray import worker_pool
+from .jobs.on_ray import for_workers, worker_pool
 from .notices import Trouble
 from .scorer import WSMD
+
+__all__ = ["ScoreBatch", "score_dataset"]
 
 
 class ScoreBatch:
@@ -48,7 +50,11 @@ def score_dataset(
     _require_fitted(scorer)
     return dataset.map_batches(
         ScoreBatch,
-        fn_constructor_args=(scorer, predictions, references),
+        fn_constructor_args=(
+            scorer if ray_arguments.get("num_gpus") else for_workers(scorer),
+            predictions,
+            references,
+        ),
         batch_size=batch_size,
         **worker_pool(scorer, workers) | ray_arguments,
     )

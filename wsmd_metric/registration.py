@@ -1,11 +1,21 @@
 """Makes `evaluate.load("wsmd")` find this package."""
 
 import hashlib
+import logging
 from pathlib import Path
 
 from .atomic import replacing
 
 METRIC_PATH = str(Path(__file__).parent / "metric" / "wsmd.py")
+
+
+def _is_no_false_alarm(record: logging.LogRecord) -> bool:
+    """`evaluate` reports a registered metric as one that it could not find."""
+    message = record.getMessage()
+    return not ("latest cached version" in message and "evaluate-metric--wsmd" in message)
+
+
+logging.getLogger("evaluate.loading").addFilter(_is_no_false_alarm)
 
 
 def register() -> Path:

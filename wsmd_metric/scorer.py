@@ -45,15 +45,18 @@ class WSMD:
         self._open(recipe_for(preset, options))
 
     @classmethod
-    def _from_recipe(cls, recipe: Recipe) -> "WSMD":
+    def _from_recipe(cls, recipe: Recipe, _signature: str = "") -> "WSMD":
         scorer = cls.__new__(cls)
         scorer._open(recipe)
         return scorer
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets the recipe, and loads the model itself."""
-        self._current()
-        return self._from_recipe, (self._recipe,)
+        """Another process gets the recipe, and loads the model itself.
+
+        The signature goes along for caches that are keyed on a pickle, as that of `datasets` is.
+        """
+        signature = self.signature
+        return self._from_recipe, (self._recipe, signature)
 
     def __repr__(self) -> str:
         return f"WSMD({self._recipe.signature(self._method)!r})"
@@ -161,6 +164,9 @@ class WSMD:
         """
         signature, (found, stored) = self.signature, read_corpus(Path(path))
         if found != signature:
+            for earlier in self._method.encoder.earlier_fingerprints:
+                found = found.replace(f"@{earlier}|", f"@{self._method.encoder.fingerprint}|")
+        if found != signature:
             entries = [entry for entry, _ in stored]
             prompts = self._model_prompts.values()
             prompt = prompt_of_released_corpus(self._recipe, signature, found, entries, prompts)
@@ -259,6 +265,11 @@ class WSMD:
                 )
             self._open(recipe)
         return self._method
+
+    def _earlier_signatures(self) -> list[str]:
+        """This signature, as the first release may have written it."""
+        signature, encoder = self.signature, self._method.encoder
+        return [signature.replace(encoder.fingerprint, one) for one in encoder.earlier_fingerprints]
 
     def _read(
         self, rows: Sequence[Sequence[str]], prompt: str | None = None

@@ -16,6 +16,7 @@ def score(
     *,
     labels: Iterable[float] | None = None,
     preset: str = "default",
+    per_row: bool = True,
     **options: Any,
 ) -> dict[str, Any]:
     """Score in one call, without `evaluate`. To score again, keep a `WSMD` instead."""
@@ -24,11 +25,13 @@ def score(
     if checked is not None:
         inputs.require_same_length(predictions=texts, labels=checked)
     scorer = WSMD(preset, **options)
-    return report(scorer.score(texts, choices), checked, scorer.threshold)
+    return report(scorer.score(texts, choices), checked, scorer.threshold, per_row)
 
 
-def report(scores: Scores, labels: np.ndarray | None, threshold: float | None) -> dict[str, Any]:
-    """Plain Python values only, so that JSON and `Trainer` take them."""
+def report(
+    scores: Scores, labels: np.ndarray | None, threshold: float | None, per_row: bool = True
+) -> dict[str, Any]:
+    """Plain Python values. Without `per_row`, only numbers, as trainers and bootstraps need."""
     if not len(scores.distances):
         raise ValueError("predictions is empty: there is nothing to score.")
     result: dict[str, Any] = {
@@ -36,13 +39,18 @@ def report(scores: Scores, labels: np.ndarray | None, threshold: float | None) -
         "distances": scores.distances.tolist(),
         "similarities": scores.similarities.tolist(),
         "signature": scores.signature,
+        **means(scores),
+        **{f"wsmd_{name}s": rows.tolist() for name, rows in scores.optional_measures().items()},
     }
-    result["wsmd_similarity"] = float(scores.similarities.mean())
-    for name, values in scores.optional_measures().items():
-        result |= {f"wsmd_{name}": float(values.mean()), f"wsmd_{name}s": values.tolist()}
     if scores.probabilities is not None:
         result |= {"probabilities": scores.probabilities.tolist(), "threshold": threshold}
-    return result | label_figures(scores, labels, threshold)
+    result |= label_figures(scores, labels, threshold)
+    return {name: value for name, value in result.items() if per_row or isinstance(value, float)}
+
+
+def means(scores: Scores) -> dict[str, float]:
+    measures = {"similarity": scores.similarities, **scores.optional_measures()}
+    return {f"wsmd_{name}": float(rows.mean()) for name, rows in measures.items()}
 
 
 def label_figures(

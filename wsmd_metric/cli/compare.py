@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ..files.options import ReadOptions
+from ..notices import printable
 from .flags import AsJson, Measure, PairsFile, Preset, Seed, with_flags
 from .messages import say
 
@@ -33,14 +34,13 @@ def compare(
     with open_pairs(file, reading, systems=True) as pairs:
         say(*pairs.notes)
         rows, noun = list(pairs), pairs.table.noun
-        names = [pairs.table.columns[column] for column in pairs.roles.predictions]
+        names = [printable(pairs.table.columns[column]) for column in pairs.roles.predictions]
     if len(set(names)) < 2:
         raise ValueError(
             "A comparison needs two systems or more: repeat -p or --prediction-column."
         )
 
     from ..analysis import comparison
-    from ..explanation.terminal import printable
     from ..scorer import WSMD
 
     systems = {name: [row.predictions[at] for row in rows] for at, name in enumerate(names)}

@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Mapping
 
+from ..notices import printable
+
 
 def say(*lines: str) -> None:
     for line in lines:
-        print(line, file=sys.stderr)
+        print("\n".join(map(printable, line.split("\n"))), file=sys.stderr)
 
 
 def in_words(figures: Mapping[str, float]) -> str:

@@ -17,6 +17,10 @@ from .messages import in_words, say
 
 if TYPE_CHECKING:
     from ..files.pairs import Pairs
+    from ..jobs.job import ScoredFile
+
+_BELOW_THRESHOLD = 3  # 1 is an error, and 2 a wrong flag
+_ROWS_LISTED = 50
 
 
 def with_ray_address(arguments: list[str]) -> list[str]:
@@ -44,6 +48,12 @@ def score(
         str | None, typer.Option(metavar="[ADDRESS]", help="Score on Ray: a local one, or ADDRESS.")
     ] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Number of Ray workers.")] = None,
+    fail_under: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Exit with status 3 if a row is below this.")
+    ] = None,
+    measure: Annotated[
+        str | None, typer.Option(help="What --fail-under tests: similarity, precision or recall.")
+    ] = None,
     preset: Preset = "default",
     options: dict[str, Any],
     reading: ReadOptions,
@@ -53,6 +63,9 @@ def score(
 
     output = None if str(output) == "-" else output
     kind = writers.output_format(output, output_format)
+    if measure and fail_under is None:
+        raise ValueError("--measure has no effect without --fail-under.")
+    measure = measure or "similarity"
     if workers and not ray:
         raise ValueError("--workers has no effect without --ray.")
     if output is None and (restart or (as_json and output_format)):
@@ -65,11 +78,13 @@ def score(
         labels = _labels_if_any(pairs, reading)
 
         from ..analysis.report import label_figures, report
+        from ..inputs import require_measure
         from ..jobs import chunks, job, on_ray
         from ..scorer import WSMD
 
         folder = stack.enter_context(job.work_folder(output, restart))
         scorer = WSMD(preset, **options)
+        require_measure(measure, scorer.measures)
         runner = stack.enter_context(on_ray.ray_runner(ray, workers)) if ray else chunks.run_here
         scored = stack.enter_context(job.run_job(pairs, scorer, folder, say, runner))
         if output:
@@ -77,13 +92,27 @@ def score(
                 scored.write(written, kind)
         if as_json:
             print(json.dumps(report(scored.scores(), labels, scorer.threshold)))
-            return
-        if not output:
-            scored.write(sys.stdout.buffer, kind, with_signature=not sys.stdout.isatty())
-        figures = {f"mean {name}": value for name, value in scored.means().items()}
-        if labels is not None:
-            figures |= label_figures(scored.scores(), labels, scorer.threshold)
-        say(f"{pairs.count:,} rows: {in_words(figures)}", f"Signature: {scored.signature}")
+        else:
+            if not output:
+                scored.write(sys.stdout.buffer, kind, with_signature=not sys.stdout.isatty())
+            figures = {f"mean {name}": value for name, value in scored.means().items()}
+            if labels is not None:
+                figures |= label_figures(scored.scores(), labels, scorer.threshold)
+            say(f"{pairs.count:,} rows: {in_words(figures)}", f"Signature: {scored.signature}")
+        failed = fail_under is not None and _list_failures(scored, measure, fail_under)
+    if failed:
+        raise typer.Exit(_BELOW_THRESHOLD)
+
+
+def _list_failures(scored: "ScoredFile", measure: str, threshold: float) -> int:
+    count, noun = 0, scored.pairs.table.noun
+    for pair, values in scored.rows():
+        if values[measure] < threshold:
+            count += 1
+            if count <= _ROWS_LISTED:
+                say(f"  {noun} {pair.number}: {values[measure]:.3f} {pair.predictions[0][:80]!r}")
+    say(f"{count:,} of {scored.pairs.count:,} rows have a {measure} below {threshold}.")
+    return count
 
 
 def _refuse_overwriting(output: Path | None, sources: list[Path | None]) -> None:

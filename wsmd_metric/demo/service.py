@@ -111,6 +111,7 @@ def score_file(upload: Path, output: Path, *choice: Any) -> list[str]:
             run_job(pairs, scorer_for(*choice), folder, print) as scored,
             output.open("wb") as file,
         ):
+            pairs.table.for_excel = True
             scored.write(file, "csv")
             summary = (
                 f"Scored {pairs.count:,} rows; mean similarity {scored.means()['similarity']:.3f}."

@@ -1,6 +1,7 @@
 """Runs a model over token ids in batches of similar length."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,9 +10,10 @@ import torch
 from ..grouping import in_padded_batches
 from ..notices import warn
 from ..settings import Head, ModelShape, digest
+from .fingerprint import behaviour, model_state, weights_digest
 from .taps import Output, Taps, require_finite
 from .tokens import Tokenizer, token_limit
-from .twin import make_twin, text_encoder_of, weights_digest, weights_state
+from .twin import make_twin, text_encoder_of
 
 _CPU_BATCH_TOKENS = 768  # larger batches fall out of the processor's cache
 _GPU_BATCH_TOKENS = 8192
@@ -53,8 +55,15 @@ class Encoder:
             self._taps.width,
             vocabulary,
         )
-        self._state = weights_state(model)
-        self.fingerprint = digest(weights_digest(model), str((self.shape, len(tokenizer), probe)))
+        self._state = model_state(model)
+        self._outline = str((self.shape, len(tokenizer), probe))
+        self.fingerprint = digest(weights_digest(model), self._outline, *behaviour(model))
+
+    @cached_property
+    def earlier_fingerprints(self) -> set[str]:
+        """What the first release made of this model, under either version of transformers."""
+        digests = {weights_digest(self.model, flag) for flag in (False, True)}
+        return {digest(one, self._outline) for one in digests} - {self.fingerprint}
 
     @property
     def weights_device(self) -> str:
@@ -78,7 +87,7 @@ class Encoder:
 
     def is_stale(self) -> bool:
         """Whether the model was trained or moved since this encoder was made."""
-        return self._state != weights_state(self.model)
+        return self._state != model_state(self.model)
 
     def encode(
         self,

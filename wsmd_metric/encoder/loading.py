@@ -1,5 +1,6 @@
 """Finds a model by name, folder or object, and loads each only once."""
 
+import json
 import os
 import threading
 import weakref
@@ -15,6 +16,7 @@ from ..notices import warn
 from ..settings import Settings
 from .encoder import Encoder
 from .entailment import Classifier
+from .tokens import lower_casing
 from .twin import text_encoder_of
 
 _in_use: weakref.WeakValueDictionary[tuple[Any, ...], Any] = weakref.WeakValueDictionary()
@@ -34,6 +36,8 @@ if hasattr(os, "register_at_fork"):
 def open_encoder(settings: Settings, model: Any = None, tokenizer: Any = None) -> Encoder:
     """The encoder of a loaded `model`, or else the one that `settings` names."""
     name = str(settings.model)
+    if settings.subfolder and model is not None:
+        raise ValueError("subfolder has no effect on a loaded model.")
     if settings.revision and (model is not None or Path(name).is_dir()):
         raise ValueError("revision has no effect unless model is a Hub name.")
     device = _check_device(settings.device)
@@ -48,7 +52,8 @@ def open_encoder(settings: Settings, model: Any = None, tokenizer: Any = None) -
             raise ValueError("A loaded model needs its tokenizer: pass tokenizer=...")
         return Encoder(model, tokenizer, name, device, settings.dtype)
     device = device or _default_device()
-    key = (_version_of(name), settings.revision, settings.trust_remote_code, device, settings.dtype)
+    version = _version_of(name, settings.subfolder), settings.revision
+    key = (version, settings.trust_remote_code, device, settings.dtype)
     with _loading:
         encoder = _in_use.get(key) if tokenizer is None else None
         if encoder is None:
@@ -68,7 +73,9 @@ def open_classifier(settings: Settings, device: str, revision: str | None = None
         classifier = _in_use.get(key)
         if classifier is None:
             kind = transformers.AutoModelForSequenceClassification
-            model, tokenizer, missing = _load(kind, name, revision, remote)
+            model, tokenizer, missing = _load(
+                kind, name, _source(settings) | {"revision": revision, "subfolder": ""}
+            )
             classifier = Classifier(model, tokenizer, name, device, settings.dtype)
             if missing:
                 raise _random_weights(name, min(missing))
@@ -97,23 +104,25 @@ def _default_device() -> str:
     return "cuda"
 
 
-def _version_of(name: str) -> Any:
+def _version_of(name: str, subfolder: str | None = None) -> Any:
     """A folder that was written to since it was loaded is another model."""
     if not Path(name).is_dir():
-        return name
-    return frozenset((path, path.stat().st_mtime_ns) for path in Path(name).resolve().iterdir())
+        return name, subfolder
+    files = Path(name, subfolder or "").resolve().iterdir()
+    return frozenset((path, path.stat().st_mtime_ns) for path in files)
+
+
+def _source(settings: Settings) -> dict[str, Any]:
+    names = "revision", "trust_remote_code", "token", "cache_dir", "local_files_only"
+    return {name: getattr(settings, name) for name in names} | {
+        "subfolder": settings.subfolder or ""
+    }
 
 
 def _load(
-    kind: Any,
-    name: str,
-    revision: str | None,
-    remote: bool,
-    with_tokenizer: bool = True,
-    **more: Any,
+    kind: Any, name: str, source: dict[str, Any], with_tokenizer: bool = True, **more: Any
 ) -> tuple[Any, Any, set[str]]:
     """The model, its tokenizer, and the weights that its files lack."""
-    source = {"revision": revision, "trust_remote_code": remote}
     try:
         with _quietly():
             model, report = kind.from_pretrained(
@@ -128,12 +137,15 @@ def _load(
 
 
 def _load_encoder(name: str, settings: Settings, with_tokenizer: bool) -> tuple[Any, Any]:
-    source = name, settings.revision, settings.trust_remote_code, with_tokenizer
+    source = name, _source(settings), with_tokenizer
     model, tokenizer, missing = _load(transformers.AutoModel, *source, attn_implementation="eager")
     used = {id(weight) for weight in text_encoder_of(model).parameters()}
     for key, weight in model.named_parameters():
         if key in missing and id(weight) in used and "pooler" not in key:
             raise _random_weights(name, key)
+    own = Path(name, settings.subfolder or "", "sentence_bert_config.json")
+    if tokenizer and own.is_file() and json.loads(own.read_text()).get("do_lower_case"):
+        tokenizer = lower_casing(tokenizer)
     return model, tokenizer
 
 

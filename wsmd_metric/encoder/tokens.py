@@ -1,5 +1,6 @@
 """Text to tokens, each with its place in the text."""
 
+import copy
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -105,6 +106,17 @@ class Tokenizer:
         ids = np.full(mask.shape, self.padding_id, dtype=np.int64)
         ids[mask] = np.concatenate(rows)
         return ids, mask.astype(np.int64)
+
+
+def lower_casing(tokenizer: Any) -> Any:
+    """A copy that follows sentence-transformers' `do_lower_case`."""
+    from tokenizers import normalizers
+
+    lowering = copy.deepcopy(tokenizer)
+    backend = lowering.backend_tokenizer
+    steps = [normalizers.Lowercase(), *filter(None, [backend.normalizer])]
+    backend.normalizer = normalizers.Sequence(steps)
+    return lowering
 
 
 def token_limit(model: Any, tokenizer: Any) -> int:

@@ -8,7 +8,8 @@ import copy
 from typing import Any
 
 import torch
-import xxhash
+
+_ACCELERATE_MARKS = {"_original_forward", "_hf_hook"}
 
 
 class _OneDnnLinear(torch.nn.Linear):
@@ -22,6 +23,7 @@ class _OneDnnLinear(torch.nn.Linear):
 
 def text_encoder_of(model: Any) -> Any:
     """The model without its task head or decoder."""
+    model = model.get_base_model() if hasattr(model, "get_base_model") else model  # PEFT
     base = getattr(model, "base_model", model)
     return base.encoder if hasattr(base, "encoder") and hasattr(base, "decoder") else base
 
@@ -30,14 +32,24 @@ def make_twin(model: Any, device: str, dtype: str) -> Any:
     source, precision = text_encoder_of(model), getattr(torch, dtype)
     shared: dict[int, Any] = {}
     for weight in source.parameters():
+        if weight.is_meta:
+            raise ValueError(
+                "Some of the model's weights are offloaded. Load it without a device_map, or pass "
+                "its name."
+            )
         moved = weight.detach().to(device, precision if weight.is_floating_point() else None)
         # Gradients reach a weight that needed no copy.
         in_place = (moved.device, moved.dtype) == (weight.device, weight.dtype)
         shared[id(weight)] = weight if in_place else torch.nn.Parameter(moved, requires_grad=False)
     for buffer in source.buffers():
         shared[id(buffer)] = buffer.detach().to(device)
+    # accelerate wraps `forward`, to change the precision or to move tensors.
+    wrapped = [one for one in source.modules() if vars(one).keys() & _ACCELERATE_MARKS]
+    shared |= {id(vars(one)["forward"]): None for one in wrapped if "forward" in vars(one)}
     twin = copy.deepcopy(source, shared).eval()
     for module in twin.modules():
+        if vars(module).keys() & _ACCELERATE_MARKS:
+            vars(module).pop("forward", None)
         if hasattr(getattr(module, "config", None), "_attn_implementation"):
             module.config._attn_implementation = "eager"
             module.config.use_cache = False
@@ -62,30 +74,3 @@ def _onednn_helps(precision: torch.dtype) -> bool:
     except (AttributeError, RuntimeError):
         return False
     return True
-
-
-def _used_weights(model: Any) -> list[torch.Tensor]:
-    # The pooler is unused, and random when the checkpoint has none.
-    named = text_encoder_of(model).named_parameters()
-    return [weight.detach() for name, weight in named if "pooler" not in name]
-
-
-def weights_digest(model: Any) -> str:
-    """Changes with any weight, and is the same on every machine."""
-    hashed = xxhash.xxh3_128()
-    for weight in _used_weights(model):
-        hashed.update(weight.float().cpu().contiguous().numpy())
-    return hashed.hexdigest()
-
-
-def weights_state(model: Any) -> tuple[Any, ...]:
-    """Changes when a model is trained or moved, and copies no weight to find out.
-
-    torch's own counters would miss a write through `.data`.
-    """
-    weights = _used_weights(model)
-    places = [(weight.device, weight.data_ptr()) for weight in weights]
-    raw = [weight.reshape(-1).view(torch.uint8) for weight in weights]
-    if all(one.is_cpu for one in raw):
-        return places, [xxhash.xxh3_64_intdigest(one.numpy()) for one in raw]
-    return places, torch.stack([one.sum().to(raw[0].device) for one in raw]).tolist()

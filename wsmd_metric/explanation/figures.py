@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Patch, Rectangle
 
+from ..notices import printable
 from ..plotting import Figure, as_plain_text
 from .parts import Parts, Side
-from .terminal import display_width, printable
+from .terminal import display_width
 
 _WORD_COLOUR, _STRUCTURE_COLOUR, _LINE_COLOUR = "#5d8fc4", "#e66100", (0.2, 0.2, 0.25)
 _LONGEST_LABEL = 22

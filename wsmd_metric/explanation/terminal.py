@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
+from ..notices import printable
 from .parts import Parts
 
 _BAR, _CHECKS = 16, 6
@@ -70,11 +71,6 @@ def as_text(explanation: Parts) -> str:
         lines += ["", "Relations that changed most"]
         lines += _table([RELATION_HEADER, *relation_rows(explanation)])
     return "\n".join(lines)
-
-
-def printable(text: str) -> str:
-    """Control characters would steer the terminal."""
-    return "".join(" " if unicodedata.category(char) == "Cc" else char for char in text)
 
 
 def display_width(text: str) -> int:

@@ -1,40 +1,56 @@
 """Excel workbooks."""
 
+import datetime
 import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from .grid import SAMPLE_ROWS, filled, find_layout, table_from_grid
+from .grid import SAMPLE_ROWS, filled, read_grid
 from .options import ReadOptions
-from .table import Row, Table, fingerprint_of
+from .table import ErrorCell, ReadError, Row, Table, fingerprint_of
 
 _MAX_UNPACKED_BYTES = 256 << 20  # a workbook's texts are held in memory together
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError)
 
 
 def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
     try:
         if unpacked_bytes(path) > _MAX_UNPACKED_BYTES:
-            raise ValueError(
-                f"{name} unpacks to over the limit of {_MAX_UNPACKED_BYTES >> 20} MB for a "
-                "workbook. Save it as CSV."
+            raise ReadError(
+                f"{name} unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB. Save it as CSV."
             )
-        sheet = _choose_sheet(path, name, options.sheet)
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
-        raise ValueError(f"{name} is damaged, or is not an Excel workbook: {error}") from None
-    layout = find_layout(name, _rows(path, sheet, _widest(path, sheet)), options)
-    grid = partial(_rows, path, sheet, layout.width)
-    table = table_from_grid(name, grid, layout, fingerprint_of(path), "row")
+        sheets = sheets_of(path)
+        tables = [title for title, has_table in sheets.items() if has_table]
+        sheet = options.sheet or (tables or list(sheets))[0]
+        if sheet not in sheets or (len(tables) > 1 and not options.sheet):
+            raise ReadError(
+                f"{name} has the sheets {', '.join(sheets)}.", "--sheet with one of them"
+            )
+        table = read_grid(name, partial(_rows, path, sheet), options, fingerprint_of(path), "row")
+    except _DAMAGE as error:
+        raise ReadError(f"{name} is damaged, or is not an Excel workbook: {error}") from None
     table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
+    table.for_excel = True
     return table
 
 
 def unpacked_bytes(path: Path) -> int:
     with zipfile.ZipFile(path) as archive:
         return sum(part.file_size for part in archive.infolist())
+
+
+def sheets_of(path: Path) -> dict[str, bool]:
+    """For each sheet, whether it has a row of several cells."""
+    with _workbook(path, computed=False) as book:
+        return {
+            sheet.title: any(filled(cells) > 1 for cells in islice(sheet.values, SAMPLE_ROWS))
+            for sheet in book.worksheets
+        }
 
 
 @contextmanager
@@ -47,32 +63,21 @@ def _workbook(path: Path, computed: bool) -> Iterator[Any]:
         yield book
 
 
-def _choose_sheet(path: Path, name: str, wanted: str | None) -> str:
-    with _workbook(path, computed=False) as book:
-        titles = [sheet.title for sheet in book.worksheets]
-        tables = [
-            sheet.title
-            for sheet in book.worksheets
-            if any(filled(cells) > 1 for cells in islice(sheet.values, SAMPLE_ROWS))
-        ]
-    if wanted is None and len(tables) > 1:
-        raise ValueError(f"{name} has several sheets: {', '.join(tables)}. Choose with --sheet.")
-    if wanted is not None and wanted not in titles:
-        raise ValueError(f"--sheet {wanted!r} is not in {name}, which has: {', '.join(titles)}.")
-    return wanted or (tables or titles)[0]
+def _rows(path: Path, sheet: str) -> Iterator[Row]:
+    with _workbook(path, True) as results, _workbook(path, False) as written:
+        both = zip(results[sheet].rows, written[sheet].values, strict=True)
+        for number, (cells, sources) in enumerate(both, start=1):
+            yield number, [*map(_value, cells, sources), *[None] * (2 - len(cells))]
 
 
-def _widest(path: Path, sheet: str) -> int:
-    return max(
-        (filled(cells) for _, cells in islice(_rows(path, sheet, 0), SAMPLE_ROWS)), default=0
-    )
+def _value(cell: Any, source: Any) -> Any:
+    from openpyxl.utils.escape import unescape
 
-
-def _rows(path: Path, sheet: str, width: int) -> Iterator[Row]:
-    """A formula gives its stored result or, where none is stored, its own text."""
-    with ExitStack() as stack:
-        results, written = (stack.enter_context(_workbook(path, flag)) for flag in (True, False))
-        both = zip(results[sheet].values, written[sheet].values, strict=True)
-        for number, (values, sources) in enumerate(both, start=1):
-            cells = [b if a is None else a for a, b in zip(values, sources, strict=True)]
-            yield number, cells + [None] * (width - len(cells))
+    value = cell.value
+    if cell.data_type == "e":
+        return ErrorCell(value, cell.coordinate)
+    if value is None:  # libraries save a text that starts with "=" as a formula without a result
+        return source if cell.data_type == "n" else ""
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat().removesuffix("T00:00:00")
+    return unescape(value) if isinstance(value, str) else value

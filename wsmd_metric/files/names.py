@@ -8,9 +8,9 @@ from typing import Any
 # Each family is a first text and its partner. The first family that a header fits is used.
 _FAMILIES = (
     (
-        r"predictions?|preds?|predicted|hypothes[ie]s|hyps?|candidates?|cands?|generated|mt"
-        r"|(system|model)?outputs?|translation",
-        r"(references?|refs?)(\d*|[a-d])|targets?|gold|groundtruth|expected",
+        r"predictions?|preds?|predicted|hypothes[ie]s|hyps?|candidates?|cands?|mt|translation"
+        r"|(system|model)?outputs?|(generated|predicted)(text|summary|answer)|generated",
+        r"(references?|refs?)(\d*|[a-d]|text)|targets?|targettext|gold|groundtruth|expected",
     ),
     (
         r"(sentence|sent|text|question|string|s|q)(1|a)",
@@ -25,7 +25,8 @@ _LABELS = (
     r"labels?|goldlabel|isduplicate|isparaphrase|quality",
     r"score|human|humanscore|similarity|similarityscore|rating|relatedness(score)?",
 )
-_ANY_NAME = "|".join([*(pattern for family in _FAMILIES for pattern in family), *_LABELS, "id"])
+INPUTS = r"(source|src|input)(text|sentence)?|prompt|question|document|article|context"
+_ANY_NAME = "|".join([*(pattern for family in _FAMILIES for pattern in family), *_LABELS, "id|a|b"])
 _WORDS = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}
 
 
@@ -55,6 +56,18 @@ def label_columns(names: Sequence[Any]) -> list[int]:
 
 def usual_names(cells: Sequence[Any]) -> int:
     return len(matching(_ANY_NAME, cells))
+
+
+def is_sentence(cell: Any) -> bool:
+    """Too long for a column's name, or ending as a sentence does."""
+    text = str(cell).strip()
+    return len(text.split()) > 3 or len(text) > 30 or text.endswith(tuple(".!?。"))
+
+
+def holds_numbers(cells: Sequence[Any], words: bool = True) -> bool:
+    """With `words`, yes and no count as numbers."""
+    counted = (cell for cell in cells if words or str(cell).strip().casefold() not in _WORDS)
+    return 0 < len(cells) == sum(as_number(cell) is not None for cell in counted)
 
 
 def as_number(cell: Any) -> float | None:

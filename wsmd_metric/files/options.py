@@ -30,7 +30,7 @@ class ReadOptions:
     quoting: str | None = _flag("csv if quotes enclose cells, none if they are text.")
     header: bool | None = _flag("Whether the table has a row of column names.", bool)
     skip_rows: int | None = _flag("Lines above the table.", int)
-    encoding: str | None = _flag("Such as cp1251; else UTF-8, UTF-16 or Windows-1252.")
+    encoding: str | None = _flag("Such as cp1251; else found from the content.")
     sheet: str | None = _flag("Name of the Excel sheet.")
 
     def refuse(self, source: str, *names: str) -> None:

@@ -1,11 +1,12 @@
 """A table read as pairs of texts: the one reader behind every command."""
 
 import ast
+import json
 import math
 import re
 from array import array
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,9 +19,12 @@ from .grid import SAMPLE_ROWS, is_blank
 from .names import as_number
 from .options import ReadOptions
 from .sources import open_table
-from .table import MAX_ROW_CHARACTERS, Table, row_too_long
+from .table import MAX_ROW_CHARACTERS, ErrorCell, ReadError, Table, row_too_long
 
-_BYTES_LITERAL = re.compile(r"""b('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_BYTES = re.compile(f"b(?:{_STRING})")
+# As JSON, Python and NumPy write a list of texts.
+_LIST = re.compile(rf"\[\s*(?:(?:{_STRING}|null|None)(?:,\s*|\s+|(?=\])))+\]")
 
 
 class Pair(NamedTuple):
@@ -35,62 +39,49 @@ class Pairs:
 
     def __init__(self, table: Table, roles: Roles) -> None:
         self.table, self.roles = table, roles
-        self.notes = list(table.notes)
         sample = [cells for _, cells in islice(table.rows(), SAMPLE_ROWS)]
-        texts = [cells[at] for cells in sample for at in roles.predictions + roles.references]
+        texts = (cells[at] for cells in sample for at in roles.predictions + roles.references)
         filled = [str(text).strip() for text in texts if not is_blank(text)]
-        self._has_literals = bool(filled) and all(map(_BYTES_LITERAL.fullmatch, filled))
-        self.notes += ["The texts are Python bytes literals, and are decoded."] * self._has_literals
-        self.notes += [self._describe_roles()]
-        self.count = sum(1 for _ in self)
-
-    def _describe_roles(self) -> str:
-        def named(columns: list[int]) -> str:
-            return ", ".join(self.table.columns[at] for at in columns)
-
-        label = "" if self.roles.label is None else f"; labels: {named([self.roles.label])}"
-        return (
-            f"Predictions: {named(self.roles.predictions)}; "
-            f"references: {named(self.roles.references)}{label}."
+        self._has_literals = bool(filled) and all(map(_BYTES.fullmatch, filled))
+        named = [", ".join(table.columns[at] for at in columns[:30]) for columns in roles[:2]]
+        label = "" if roles.label is None else f"; labels: {table.columns[roles.label]}"
+        self.notes = (
+            table.notes
+            + ["The texts are Python bytes literals, and are decoded."] * self._has_literals
         )
+        self.notes += [f"Predictions: {named[0]}; references: {named[1]}{label}."]
+        self.count = sum(1 for _ in self)
 
     def __iter__(self) -> Iterator[Pair]:
         for number, cells in self.table.rows():
-            if (
-                sum(len(cell) for cell in cells if isinstance(cell, str | bytes))
-                > MAX_ROW_CHARACTERS
-            ):
+            if sum(len(one) for one in cells if isinstance(one, str | bytes)) > MAX_ROW_CHARACTERS:
                 raise row_too_long(self.table.name, f"{self.table.noun} {number}")
             predictions = [self._text(cells[at], number, at) for at in self.roles.predictions]
-            yield Pair(number, cells, predictions, self._references(cells, number))
-
-    def _references(self, cells: list[Any], number: int) -> list[str]:
-        """Of several references, blank ones are gaps and not texts."""
-        found = [
-            (cell, at)
-            for at in self.roles.references
-            for cell in (cells[at] if isinstance(cells[at], list) else [cells[at]])
-        ]
-        if not found:
-            where = self._place(number, self.roles.references[0])
-            raise ValueError(f"{where} is an empty list; each row needs at least one reference.")
-        found = [(cell, at) for cell, at in found if not is_blank(cell)] or found[:1]
-        return [self._text(cell, number, at) for cell, at in found]
+            # Beside a prediction that is a list written out, such a reference is one text too.
+            unpack = self.table.lists_as_text and not _LIST.fullmatch(predictions[0])
+            found = [(one, at) for at in self.roles.references for one in _items(cells[at], unpack)]
+            if not found:
+                where = self._place(number, self.roles.references[0])
+                raise ReadError(f"{where} is an empty list; each row needs at least one reference.")
+            found = [(cell, at) for cell, at in found if not is_blank(cell)] or found[:1]
+            yield Pair(
+                number, cells, predictions, [self._text(one, number, at) for one, at in found]
+            )
 
     def _text(self, cell: Any, number: int, column: int) -> str:
         where = self._place(number, column)
-        if isinstance(cell, bytes) or (
-            self._has_literals and _BYTES_LITERAL.fullmatch(str(cell).strip())
-        ):
-            try:
-                cell = (
-                    cell if isinstance(cell, bytes) else ast.literal_eval(cell.strip())
-                ).decode()
-            except (SyntaxError, ValueError) as error:
-                raise ValueError(f"{where} holds bytes that are not UTF-8 text: {error}") from None
-        elif isinstance(cell, int | float) and math.isfinite(cell):
-            cell = str(cell)  # a spreadsheet stores the text 42 as a number
-        return inputs.as_text(cell, where)
+        if isinstance(cell, ErrorCell):
+            raise ReadError(f"{where} holds the error {cell}, in cell {cell.place}.")
+        try:
+            if self._has_literals and _BYTES.fullmatch(str(cell).strip()):
+                cell = ast.literal_eval(str(cell).strip())
+            cell = cell.decode() if isinstance(cell, bytes) else cell
+        except (SyntaxError, ValueError) as error:
+            raise ReadError(f"{where} holds bytes that are not UTF-8 text: {error}") from None
+        is_number = isinstance(cell, int | float) and math.isfinite(
+            cell
+        )  # as spreadsheets store 42
+        return inputs.as_text(str(cell) if is_number else cell, where)
 
     def _place(self, number: int, column: int) -> str:
         return f"{self.table.name}, {self.table.noun} {number}, {self.table.columns[column]},"
@@ -98,18 +89,13 @@ class Pairs:
     def labels(self) -> np.ndarray:
         column = self.roles.label
         if column is None:
-            raise ValueError(
-                f"Found no labels in {self.table.name}. Name their column with --label-column. It "
-                f"has: {', '.join(self.table.columns)}."
-            )
+            cause = f"Found no labels in {self.table.name}. {self.table.listed_columns()}"
+            raise ReadError(cause, "--label-column")
         values = array("d")
         for number, cells in self.table.rows():
-            value = as_number(cells[column])
-            if value is None:
-                raise ValueError(
-                    f"{self._place(number, column)} is {repr(cells[column])[:60]}, and a label "
-                    "must be a number, true or false, or yes or no."
-                )
+            if (value := as_number(cells[column])) is None:
+                cause = f"{self._place(number, column)} is {str(cells[column])[:60]!r}, and a label"
+                raise ReadError(f"{cause} must be a number, true or false, or yes or no.")
             values.append(value)
         return inputs.as_labels(values)
 
@@ -118,11 +104,20 @@ class Pairs:
         pairs = list(self)
         for pair in pairs:
             if len(pair.references) > 1:
-                raise ValueError(
-                    f"{self.table.name}, {self.table.noun} {pair.number}, has several references, "
-                    "and this takes one. Choose it with --reference-column."
+                where = f"{self.table.name}, {self.table.noun} {pair.number},"
+                raise ReadError(
+                    f"{where} has several references; this takes one.", "--reference-column"
                 )
         return [pair.predictions[0] for pair in pairs], [pair.references[0] for pair in pairs]
+
+
+def _items(cell: Any, unpack: bool) -> list[Any]:
+    if unpack and isinstance(cell, str) and _LIST.fullmatch(cell):
+        with suppress(ValueError):
+            return json.loads(cell)
+        with suppress(SyntaxError, ValueError):
+            return [ast.literal_eval(one) for one in re.findall(_STRING, cell)]
+    return cell if isinstance(cell, list) else [cell]
 
 
 @contextmanager
@@ -131,10 +126,7 @@ def open_pairs(
 ) -> Iterator[Pairs]:
     """`path` is a file, `-` for standard input, or `None` where `options` name the source."""
     options = options or ReadOptions()
-    if (
-        not systems
-        and max(len(options.predictions or []), len(options.prediction_column or [])) > 1
-    ):
+    if not systems and len(options.predictions or options.prediction_column or []) > 1:
         raise ValueError("This takes one set of predictions. For several, use wsmd compare.")
     with ExitStack() as stack:
         table = open_table(path, options, stack, systems)

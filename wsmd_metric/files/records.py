@@ -1,39 +1,63 @@
-"""Sources whose columns have names of their own: JSON Lines, Parquet, `datasets`, line files."""
+"""Sources whose columns have names of their own: JSON, Parquet, `datasets`, line files."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from .options import ReadOptions
-from .table import MAX_ROW_CHARACTERS, Row, Table, distinct_names, fingerprint_of, row_too_long
+from .table import (
+    MAX_ROW_CHARACTERS,
+    ReadError,
+    Row,
+    Table,
+    distinct_names,
+    fingerprint_of,
+    row_too_long,
+)
 from .text_file import TextFile
 
 _BATCH = 256
+_MAX_ARRAY_CHARACTERS = 64 << 20  # an array is held in memory whole
 
 
-def read_json_lines(file: TextFile) -> Table:
+def read_json(file: TextFile) -> Table:
+    """One object on each line, or one array of objects."""
+    array = None
+    with suppress(ValueError, RecursionError), file.path.open(encoding=file.encoding) as opened:
+        if (start := opened.read(1000).lstrip("\ufeff \t\n")).startswith("["):
+            array = json.loads(start + opened.read(_MAX_ARRAY_CHARACTERS))
+
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        for number, line in enumerate(file.lines(), start=1):
-            if not line.strip():
+        for number, record in enumerate(file.lines() if array is None else array, start=1):
+            if array is None and not record.strip():
                 continue
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
+            with suppress(ValueError, RecursionError):
+                record = json.loads(record) if array is None else record
             if not isinstance(record, dict):
-                raise ValueError(
-                    f"{file.name}, line {number}: not a whole JSON object. JSON Lines has one "
-                    "object on each line; for another format, set --format."
+                raise ReadError(
+                    f"{file.name}, {noun} {number}: not a whole JSON object. It must have one on "
+                    f"each line, or be one array of at most {_MAX_ARRAY_CHARACTERS >> 20} MB."
                 )
             yield number, record
-
-    columns = list(dict.fromkeys(key for _, record in records() for key in record))
 
     def rows() -> Iterator[Row]:
         return ((number, [record.get(key) for key in columns]) for number, record in records())
 
-    return Table(file.name, columns, rows, fingerprint_of(file.path), notes=list(file.notes))
+    noun = "line" if array is None else "row"
+    columns = list(dict.fromkeys(key for _, record in records() for key in record))
+    return Table(
+        file.name,
+        columns,
+        rows,
+        fingerprint_of(file.path),
+        noun,
+        True,
+        file.notes,
+        lists_as_text=False,
+    )
 
 
 def read_parquet(path: Path, name: str) -> Table:
@@ -43,7 +67,7 @@ def read_parquet(path: Path, name: str) -> Table:
     try:
         about = parquet.read_metadata(path)
     except (pyarrow.ArrowException, OSError) as error:
-        raise ValueError(f"{name} is damaged, or is not a Parquet file: {error}") from None
+        raise ReadError(f"{name} is damaged, or is not a Parquet file: {error}") from None
     for group in map(about.row_group, range(about.num_row_groups)):
         if group.total_byte_size > 4 * MAX_ROW_CHARACTERS * max(group.num_rows, 1):
             raise row_too_long(name, "a row")
@@ -74,40 +98,39 @@ def read_dataset(options: ReadOptions) -> Table:
         raise OSError(f"Cannot load the data set {name!r}: {error!r}") from error
     if isinstance(loaded, dict):
         if len(loaded) > 1:
-            raise ValueError(f"{name} has the splits {', '.join(loaded)}. Choose one with --split.")
+            raise ReadError(
+                f"{name} has the splits {', '.join(loaded)}.", "--split with one of them"
+            )
         [loaded] = loaded.values()
     data = loaded.with_format("arrow")
-    return Table(
-        name,
-        data.column_names,
-        lambda: _arrow_rows(data.iter(_BATCH)),
-        lambda: str(loaded._fingerprint),
-        "row",
-        types=data.data.schema.remove_metadata(),
-    )
+    rows, types = lambda: _arrow_rows(data.iter(_BATCH)), data.data.schema.remove_metadata()
+    return Table(name, data.column_names, rows, lambda: loaded._fingerprint, "row", types=types)
 
 
 def _arrow_rows(batches: Iterable[Any]) -> Iterator[Row]:
-    number = 0
-    for batch in batches:
-        for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-            number += 1
-            yield number, list(cells)
+    columns = ([column.to_pylist() for column in batch.columns] for batch in batches)
+    return enumerate((list(row) for one in columns for row in zip(*one, strict=True)), start=1)
 
 
 def read_line_files(files: Sequence[TextFile], columns: list[str]) -> Table:
-    """Blank lines keep their place."""
+    """Blank lines keep their place, but those at the end need not agree."""
     counts = [sum(1 for _ in file.lines()) for file in files]
-    if len(set(counts)) > 1:
+    last = max(
+        n * bool(line.strip()) for one in files for n, line in enumerate(chain([""], one.lines()))
+    )
+    if last > min(counts):
         listed = ", ".join(f"{file.name} has {n}" for file, n in zip(files, counts, strict=True))
-        raise ValueError(f"The numbers of lines differ: {listed}.")
+        raise ReadError(f"The numbers of lines differ: {listed}.")
 
     def rows() -> Iterator[Row]:
-        for number, lines in enumerate(
-            zip(*(file.lines() for file in files), strict=True), start=1
-        ):
-            yield number, [line.rstrip("\r\n") for line in lines]
+        both = islice(
+            zip(*(file.lines() for file in files), strict=False),
+            last if len(set(counts)) > 1 else None,
+        )
+        return enumerate(([line.rstrip("\r\n") for line in lines] for lines in both), start=1)
 
     fingerprint = fingerprint_of(*(file.path for file in files))
     notes = [note for file in files for note in file.notes]
-    return Table(files[0].name, distinct_names(columns), rows, fingerprint, notes=notes)
+    return Table(
+        files[0].name, distinct_names(columns), rows, fingerprint, notes=notes, lists_as_text=False
+    )

@@ -14,8 +14,8 @@ from typing import IO
 from .delimited import read_delimited
 from .excel import read_excel
 from .options import FORMATS, ReadOptions
-from .records import read_dataset, read_json_lines, read_line_files, read_parquet
-from .table import Table
+from .records import read_dataset, read_json, read_line_files, read_parquet
+from .table import ReadError, Table
 from .text_file import TextFile
 
 _FOR_GRIDS = ("header", "skip_rows")
@@ -48,7 +48,7 @@ def open_table(path: Path | None, options: ReadOptions, stack: ExitStack, system
     file = TextFile(local, name, options.encoding)
     if kind == "jsonl" or (kind is None and _looks_like_json(file)):
         options.refuse("JSON Lines", *_FOR_GRIDS, *_FOR_DELIMITED)
-        return read_json_lines(file)
+        return read_json(file)
     return read_delimited(file, options)
 
 
@@ -88,7 +88,7 @@ def _on_disk(path: Path, stack: ExitStack) -> tuple[Path, str]:
             with gzip.open(path) as unpacked:
                 path = _copy(unpacked, stack)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise ValueError(f"{name} is a damaged gzip file: {error}") from None
+            raise ReadError(f"{name} is a damaged gzip file: {error}") from None
     return path, name
 
 
@@ -107,7 +107,7 @@ def _first_bytes(path: Path) -> bytes:
 def _binary_format(path: Path, name: str) -> str | None:
     start = _first_bytes(path)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(f"{name} is an old or encrypted Excel file. Save it as .xlsx or CSV.")
+        raise ReadError(f"{name} is an old or encrypted Excel file. Save it as .xlsx or CSV.")
     return {b"PAR1": "parquet", b"PK\x03\x04": "xlsx"}.get(start[:4])
 
 

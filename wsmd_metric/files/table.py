@@ -11,6 +11,23 @@ MAX_ROW_CHARACTERS = 1_000_000
 Row = tuple[int, list[Any]]  # its number as the user's editor shows it, and its cells
 
 
+class ReadError(ValueError):
+    """`cause` suits any front end. `flags` are what settles it on the command line."""
+
+    def __init__(self, cause: str, flags: str = "") -> None:
+        super().__init__(f"{cause} Pass {flags}." if flags else cause)
+        self.cause = cause
+
+
+@dataclass
+class ErrorCell:
+    value: str  # such as #N/A
+    place: str
+
+    def __str__(self) -> str:
+        return self.value
+
+
 @dataclass
 class Table:
     name: str
@@ -21,6 +38,11 @@ class Table:
     has_header: bool = True
     notes: list[str] = field(default_factory=list)  # each guess that was made in reading
     types: Any = None  # a pyarrow schema, where the source has one
+    for_excel: bool = False  # a workbook, or text with a byte order mark
+    lists_as_text: bool = True  # whether a list can only be written out in a cell
+
+    def listed_columns(self) -> str:
+        return f"It has: {', '.join(self.columns[:30])}{', ...' * (len(self.columns) > 30)}."
 
 
 def fingerprint_of(*paths: Path) -> Callable[[], str]:
@@ -38,18 +60,15 @@ def fingerprint_of(*paths: Path) -> Callable[[], str]:
 
 def distinct_names(names: Iterable[str]) -> list[str]:
     """A blank name becomes `column_3`, and a repeated one `name_2`."""
-    taken: dict[str, None] = {}
+    taken: dict[str, int] = {}  # with the last number that a repeat got
     for number, name in enumerate(names, start=1):
         name = base = name or f"column_{number}"
-        repeat = 1
         while name in taken:
-            repeat += 1
-            name = f"{base}_{repeat}"
-        taken[name] = None
+            taken[base] += 1
+            name = f"{base}_{taken[base]}"
+        taken[name] = 1
     return list(taken)
 
 
-def row_too_long(name: str, where: str) -> ValueError:
-    return ValueError(
-        f"{name}, {where}: over the limit of {MAX_ROW_CHARACTERS:,} characters a row."
-    )
+def row_too_long(name: str, where: str) -> ReadError:
+    return ReadError(f"{name}, {where}: over the limit of {MAX_ROW_CHARACTERS:,} characters a row.")

@@ -1,15 +1,16 @@
 """Rows as CSV, TSV, JSON Lines or Parquet."""
 
-import csv
-import io
+import codecs
 import json
-import math
+import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
+from ..notices import printable
 from .names import as_number
+from .table import Table
 
 FORMATS = ("csv", "tsv", "jsonl", "parquet")
 _ROWS_PER_GROUP = 4096
@@ -27,48 +28,41 @@ def output_format(path: Path | None, given: str | None) -> str:
     return kind
 
 
-def write_rows(
-    file: IO[bytes], kind: str, columns: list[str], rows: Rows, known_types: Any = None
-) -> None:
-    """`known_types` is a pyarrow schema for the first columns."""
+def write_rows(file: IO[bytes], kind: str, columns: list[str], rows: Rows, source: Table) -> None:
     if kind == "parquet":
-        _write_parquet(file, columns, rows, known_types)
+        _write_parquet(file, columns, rows, source.types)
         return
-    text = io.TextIOWrapper(file, encoding="utf-8", errors="backslashreplace", newline="")
-    try:
-        if kind == "jsonl":
-            for cells in rows():
-                text.write(
-                    _as_json(dict(zip(columns, map(_without_nan, cells), strict=True))) + "\n"
-                )
-        else:
-            ending = "\r\n" if kind == "csv" else "\n"
-            writer = csv.writer(
-                text, delimiter="," if kind == "csv" else "\t", lineterminator=ending
-            )
-            writer.writerow(map(_inert, columns))
-            writer.writerows(map(_inert, cells) for cells in rows())
-    finally:
-        text.detach()  # flushes, and leaves the file to its owner
+    if kind == "jsonl":
+        lines = (_as_json(dict(zip(columns, cells, strict=True))) + "\n" for cells in rows())
+    else:
+        delimiter, ending = (",", "\r\n") if kind == "csv" else ("\t", "\n")
+        texts = ([_inert(cell, file.isatty()) for cell in row] for row in chain([columns], rows()))
+        lines = (delimiter.join(_quoted(one, delimiter) for one in row) + ending for row in texts)
+    file.write(codecs.BOM_UTF8 * (kind == "csv" and source.for_excel))
+    file.writelines(line.encode(errors="backslashreplace") for line in lines)
 
 
 def _as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
-
-
-def _without_nan(cell: Any) -> Any:
-    return None if isinstance(cell, float) and not math.isfinite(cell) else cell
+    """NaN and infinity are not JSON, and become null."""
+    finite = json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)
+    return json.dumps(finite, ensure_ascii=False)
 
 
 def _as_text(cell: Any) -> str | None:
     return _as_json(cell) if isinstance(cell, list | dict) else None if cell is None else str(cell)
 
 
-def _inert(cell: Any) -> str:
+def _inert(cell: Any, on_terminal: bool) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     text = _as_text(cell) or ""
     is_formula = text.lstrip()[:1] in ("=", "+", "-", "@") and as_number(text) is None
-    return "'" + text if is_formula else text
+    return "'" * is_formula + (printable(text) if on_terminal else text)
+
+
+def _quoted(text: str, delimiter: str) -> str:
+    """Python's own writer leaves a lone carriage return and a leading space unquoted."""
+    needed = re.search(f'[{delimiter}"\r\n]', text) or (delimiter == "," and text[:1] == " ")
+    return '"' + text.replace('"', '""') + '"' if needed else text
 
 
 def _write_parquet(file: IO[bytes], columns: list[str], rows: Rows, known_types: Any) -> None:

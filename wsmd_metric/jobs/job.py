@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from ..atomic import remove_drafts
 from ..files.pairs import Pair, Pairs
 from ..files.table import distinct_names
 from ..files.writers import write_rows
@@ -68,7 +69,7 @@ class ScoredFile:
                 yield [*pair.cells, *map({**values, **notes}.get, names)]
 
         table, added = self.pairs.table, [f"wsmd_{name}" for name in names]
-        write_rows(file, kind, distinct_names(table.columns + added), rows, table.types)
+        write_rows(file, kind, distinct_names(table.columns + added), rows, table)
 
 
 @contextmanager
@@ -85,6 +86,8 @@ def work_folder(output: Path | None, restart: bool) -> Iterator[Path]:
             stack.enter_context(claim(folder))
         except OSError as error:
             raise OSError(f"Cannot write {output or folder}: {error.strerror or error}") from None
+        if output:
+            remove_drafts(output)
         if restart:
             discard(folder)
         try:
@@ -113,7 +116,8 @@ def run_job(
     for chunk in chunks_of(pairs):
         reading = digest(reading, repr(chunk))
     identity = {"input": fingerprint, "reading": reading, "signature": scorer.signature}
-    with open_ledger(folder, identity, pairs.count, ledger_columns(scorer)) as ledger:
+    earlier = [identity | {"signature": one} for one in scorer._earlier_signatures()]
+    with open_ledger(folder, [identity, *earlier], pairs.count, ledger_columns(scorer)) as ledger:
         if finished := ledger.finished_rows():
             say(f"Resuming: {finished:,} of {pairs.count:,} rows are scored already.")
         missing = (c for c in chunks_of(pairs) if not ledger.has(c.start, len(c.numbers)))

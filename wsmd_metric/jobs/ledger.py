@@ -96,9 +96,9 @@ def discard(folder: Path) -> None:
 
 @contextmanager
 def open_ledger(
-    folder: Path, identity: dict[str, Any], rows: int, columns: Sequence[str]
+    folder: Path, identities: list[dict[str, Any]], rows: int, columns: Sequence[str]
 ) -> Iterator[Ledger]:
-    """`identity` has the keys input, reading and signature."""
+    """An identity has the keys input, reading and signature. The first is the present form."""
     index, scores = folder / "job.json", folder / "scores.bin"
     if not index.exists():
         with scores.open("wb") as file:  # in full now, so that a small disk shows before scoring
@@ -109,8 +109,8 @@ def open_ledger(
             os.fsync(file.fileno())
         header = {"format": _FORMAT, "format_version": _VERSION, "columns": columns}
         with replacing(index) as draft:
-            draft.write_text(json.dumps(header | identity))
-    checked = _version_of_same_job(folder, identity) > 1
+            draft.write_text(json.dumps(header | identities[0]))
+    checked = _version_of_same_job(folder, identities) > 1
     with scores.open("rb+") as file:
         ledger = Ledger(file, rows, columns, checked)
         if scores.stat().st_size != rows * ledger.row_type.itemsize:
@@ -122,7 +122,7 @@ def open_ledger(
                 discard(folder)
 
 
-def _version_of_same_job(folder: Path, identity: dict[str, Any]) -> int:
+def _version_of_same_job(folder: Path, identities: list[dict[str, Any]]) -> int:
     try:
         stored = json.loads((folder / "job.json").read_text())
         (folder / "scores.bin").stat()
@@ -130,8 +130,10 @@ def _version_of_same_job(folder: Path, identity: dict[str, Any]) -> int:
         raise _damaged(folder) from None
     version = require_format(stored, _FORMAT, _VERSION, folder)
     for key, description in _CHANGED.items():
-        if stored.get(key) != identity[key]:
-            flags = key == "signature" and flags_for_release(str(stored.get(key)), identity[key])
+        if all(stored.get(key) != one[key] for one in identities):
+            flags = key == "signature" and flags_for_release(
+                str(stored.get(key)), identities[0][key]
+            )
             way_on = f"It began with an earlier version's numbers: add {flags} to go on. "
             raise ValueError(
                 f"Cannot resume the run in {folder}: {description} changed. "

@@ -34,6 +34,11 @@ def worker_pool(scorer: WSMD, workers: int | None) -> dict[str, Any]:
     }
 
 
+def for_workers(scorer: WSMD) -> WSMD:
+    """Ray does not hide the GPUs from workers that asked for none, so they would all use GPU 0."""
+    return scorer.replace(progress=False, device=scorer.settings.device or "cpu")
+
+
 class _ScoreChunks:
     """The stage of `wsmd score --ray`: a row is a whole chunk, as a local run scores it."""
 
@@ -58,7 +63,7 @@ def _run_on_ray(
     while window := [{"chunk": json.dumps(chunk)} for chunk in islice(chunks, _CHUNKS_IN_FLIGHT)]:
         scored = data.from_items(window, override_num_blocks=len(window)).map(
             _ScoreChunks,
-            fn_constructor_args=(scorer, scorer.signature, noun),
+            fn_constructor_args=(for_workers(scorer), scorer.signature, noun),
             **worker_pool(scorer, workers),
         )
         for row in scored.iter_rows():

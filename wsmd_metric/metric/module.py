@@ -12,6 +12,7 @@ from .. import inputs
 from ..analysis.report import report
 from ..scorer import WSMD
 from ..settings import PRESETS, merge_options
+from ..settings.values import checked, flag
 from ..storage.scorer_folder import recipe_for
 
 _DESCRIPTION = """\
@@ -32,6 +33,7 @@ Args:
     predictions: a list of texts.
     references: for each prediction a text, or a list of texts of which the closest counts.
     labels: optional; 0 or 1 for each row, or a graded similarity.
+    per_row: False for numbers only.
     preset, and any option of `wsmd_metric.Settings`: at `load` or at `compute`.
 Returns:
     wsmd: the mean distance; lower is closer.
@@ -49,7 +51,7 @@ _NO_LABEL = math.nan
 class Wsmd(evaluate.Metric):
     def __init__(self, config_name: str | None = None, **options: Any) -> None:
         for_evaluate = {name: options.pop(name) for name in _EVALUATE_ARGUMENTS & options.keys()}
-        preset = options.pop("preset", None)
+        preset, self._per_row = options.pop("preset", None), options.pop("per_row", True)
         if preset and config_name and preset != config_name:
             raise ValueError(f"Two presets were given: {config_name!r} and {preset!r}.")
         self._preset, self._options = preset or config_name or "default", options
@@ -136,6 +138,7 @@ class Wsmd(evaluate.Metric):
         self, *, predictions: Any = None, references: Any = None, labels: Any = None, **options: Any
     ) -> dict[str, Any] | None:
         """Score the given rows together with any that were added."""
+        per_row = checked("per_row", options.pop("per_row", self._per_row), flag)
         given = predictions is not None or references is not None
         rows = _checked_rows(predictions, references, labels) if given else None
         with self._lock:
@@ -153,7 +156,7 @@ class Wsmd(evaluate.Metric):
             if scorer is None:
                 return None
             try:
-                return _score(scorer, gathered, None if given else labels)
+                return _score(scorer, gathered, None if given else labels, per_row)
             except BaseException:
                 added = len(gathered["predictions"]) - (len(rows["predictions"]) if rows else 0)
                 if added and self.num_process == 1:  # a failed call loses no added rows
@@ -184,7 +187,7 @@ def _checked_rows(predictions: Any, references: Any, labels: Any) -> dict[str, l
     return {"predictions": texts, "references": choices, "labels": numbers}
 
 
-def _score(scorer: WSMD, rows: dict[str, Any], labels: Any) -> dict[str, Any]:
+def _score(scorer: WSMD, rows: dict[str, Any], labels: Any, per_row: bool) -> dict[str, Any]:
     """`labels` are those given to `compute` for rows that were added without any."""
     if not all(math.isnan(label) for label in rows["labels"]):
         if labels is not None:
@@ -193,4 +196,5 @@ def _score(scorer: WSMD, rows: dict[str, Any], labels: Any) -> dict[str, Any]:
     if labels is not None:
         labels = inputs.as_labels(labels)
         inputs.require_same_length(predictions=rows["predictions"], labels=labels)
-    return report(scorer.score(rows["predictions"], rows["references"]), labels, scorer.threshold)
+    scores = scorer.score(rows["predictions"], rows["references"])
+    return report(scores, labels, scorer.threshold, per_row)

@@ -35,6 +35,7 @@ class Recipe:
     model_label: str | None = None  # that model in the signature, wherever it is kept now
     probed_heads: tuple[Head, ...] | None = None  # kept, also while the model trains
     entailment: Mapping[str, Any] | None = None  # the saved classifier's fingerprint and commit
+    is_first_release: bool = False  # whose fingerprints were made another way
 
     @property
     def loaded_model(self) -> Any:
@@ -56,7 +57,10 @@ class Recipe:
     def open(self) -> Method:
         """Load the model, if no other scorer has."""
         encoder = open_encoder(self.settings, self.loaded_model, self.options.get("tokenizer"))
-        if self.fingerprint not in (None, encoder.fingerprint):
+        known = self.fingerprint in (None, encoder.fingerprint)
+        if not (
+            known or (self.is_first_release and self.fingerprint in encoder.earlier_fingerprints)
+        ):
             raise ValueError(
                 f"This scorer was tuned, fitted or saved with the model {self.model_label}, and "
                 f"{encoder.label} has other weights. Use that model, or make the scorer anew."
@@ -74,7 +78,10 @@ class Recipe:
     def bound_to(self, method: Method, **fitted: Any) -> "Recipe":
         """What is fitted holds for these weights alone."""
         label = self.model_label or method.encoder.label
-        return replace(self, fingerprint=method.encoder.fingerprint, model_label=label, **fitted)
+        fingerprint = method.encoder.fingerprint
+        return replace(
+            self, fingerprint=fingerprint, model_label=label, is_first_release=False, **fitted
+        )
 
     def signature(self, method: Method, statistics: Statistics | None = None) -> str:
         statistics = statistics or self.statistics or Statistics()

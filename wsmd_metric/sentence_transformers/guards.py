@@ -9,8 +9,9 @@ def refuse_vectors(*_: Any, **__: Any) -> NoReturn:
     raise TypeError(
         "WSMDModel gives no vectors, and this code would compare vectors and ignore WSMD. Use "
         "WSMDBinaryClassificationEvaluator, WSMDEmbeddingSimilarityEvaluator or "
-        "WSMDTripletEvaluator from wsmd_metric.sentence_transformers. Where a function takes "
-        "similarity_fct or score_function, pass model.similarity."
+        "WSMDTripletEvaluator from wsmd_metric.sentence_transformers. In place of "
+        "util.semantic_search, use model.rank or model.scorer.search. Where an evaluator takes "
+        "similarity_fct, pass model.similarity."
     )
 
 

@@ -1,5 +1,6 @@
 """`WSMDModel`: a sentence-transformers model whose similarity is WSMD."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,9 @@ from sentence_transformers import SentenceTransformer
 
 from .. import inputs
 from ..encoded import EncodedText
+from ..encoder.tokens import lower_casing
 from ..scorer import WSMD
+from ..settings import digest
 from ..storage.scorer_folder import INDEX
 from .guards import guarded, refuse_vectors
 
@@ -45,6 +48,9 @@ class WSMDModel:
                 device=options.pop("device", None),
                 revision=options.pop("revision", None),
                 trust_remote_code=options.pop("trust_remote_code", False),
+                token=options.get("token"),
+                cache_folder=options.get("cache_dir"),
+                local_files_only=options.get("local_files_only", False),
             )
         if getattr(model, "transformers_model", None) is None:
             raise TypeError(
@@ -52,11 +58,19 @@ class WSMDModel:
                 f"model, not {type(model).__name__}."
             )
         self.model: Any = model
+        if any(type(module).__name__ in ("Router", "Asym") for module in self.model.modules()):
+            raise ValueError(
+                "This model has a Router, which sends queries and documents different ways, and "
+                "WSMD compares within one encoder. Wrap a model with one route."
+            )
+        tokenizer = self.model.tokenizer
+        if getattr(self.model[0], "do_lower_case", False):
+            tokenizer = lower_casing(tokenizer)
         self.model_card_data = _NoModelCard()
         self.scorer = WSMD(
             preset or "default",
             model=self.model.transformers_model,
-            tokenizer=self.model.tokenizer,
+            tokenizer=tokenizer,
             **options,
         )
         self.scorer._model_prompts = self.model.prompts
@@ -71,7 +85,9 @@ class WSMDModel:
 
     @property
     def signature(self) -> str:
-        return self.scorer.signature
+        """The scorer's, and the prompts that the model applies unasked."""
+        prompts = [one or "" for one in (self._prompt(None, None), *self.role_prompts())]
+        return self.scorer.signature + (f"|prompts:{digest(*prompts)}" if any(prompts) else "")
 
     def fit(self, corpus: Any) -> "WSMDModel":
         self.scorer.fit(corpus)
@@ -79,12 +95,13 @@ class WSMDModel:
 
     def encode(
         self,
-        sentences: Any,
+        sentences: Any = None,
         prompt_name: str | None = None,
         prompt: str | None = None,
         **arguments: Any,
     ) -> Any:
         """An `EncodedCorpus`, or one item of it for one text. `similarity` takes either."""
+        sentences = arguments.pop("inputs", sentences)  # the newer stock name
         if arguments.pop("convert_to_numpy", False):
             refuse_vectors()
         _refuse_unused(arguments)
@@ -93,11 +110,13 @@ class WSMDModel:
         corpus = guarded(self.scorer.encode(texts, prompt=self._prompt(prompt_name, prompt)))
         return corpus[0] if one else corpus
 
-    def encode_query(self, sentences: Any, prompt_name: str | None = None, **arguments: Any) -> Any:
+    def encode_query(
+        self, sentences: Any = None, prompt_name: str | None = None, **arguments: Any
+    ) -> Any:
         return self.encode(sentences, prompt_name or self._role_prompt("query"), **arguments)
 
     def encode_document(
-        self, sentences: Any, prompt_name: str | None = None, **arguments: Any
+        self, sentences: Any = None, prompt_name: str | None = None, **arguments: Any
     ) -> Any:
         return self.encode(sentences, prompt_name or self._role_prompt("document"), **arguments)
 
@@ -163,10 +182,12 @@ class WSMDModel:
         """The closest documents first, as `CrossEncoder.rank` gives them.
 
         `documents` may be encoded already; with `top_k`, most of them are then never solved.
+        A `prompt` or `prompt_name` is for the query.
         """
+        prompts = {name: arguments.pop(name, None) for name in ("prompt", "prompt_name")}
         _refuse_unused(arguments)
         documents = self._encoded(documents, self.encode_document)
-        queries = self._encoded(query, self.encode_query)
+        queries = self._encoded(query, partial(self.encode_query, **prompts))
         count = max(len(documents), 1) if top_k is None else top_k
         [hits] = self.scorer.search(queries, documents, top_k=count)
         ranked: list[dict[str, Any]] = [{"corpus_id": h.row, "score": h.similarity} for h in hits]
@@ -195,7 +216,7 @@ class WSMDModel:
 
     def _role_prompt(self, role: str) -> str | None:
         """The name of the model's prompt for a role."""
-        return next((name for name in _PROMPT_NAMES[role] if self.prompts.get(name)), None)
+        return next((name for name in _PROMPT_NAMES[role] if name in self.prompts), None)
 
     def _prompt(self, name: str | None, prompt: str | None) -> str | None:
         name = name or self.model.default_prompt_name

@@ -135,4 +135,4 @@ class PairEvaluator(stock.SentenceEvaluator):
         return "WSMD " + super().description.removeprefix("WSMD")
 
     def get_config_dict(self) -> dict[str, Any]:
-        return {name: str(value) for name, value in self.options.items()}
+        return {name: str(value) for name, value in self.options.items() if name != "token"}

@@ -16,10 +16,11 @@ def _option(
     *,
     typed_as: type = str,
     signed: bool = True,
+    secret: bool = False,
 ) -> Any:
     """`typed_as` is the type on a command line. `signed` options can change a score."""
     metadata = {"read": read, "help": help, "typed_as": typed_as, "signed": signed}
-    return field(default=default, metadata=metadata)
+    return field(default=default, metadata=metadata, repr=not secret)
 
 
 def _choice(help: str, *choices: str, signed: bool = True) -> Any:
@@ -35,6 +36,16 @@ class Settings:
     model: str | None = _option(None, values.text, "Hub name or folder of the encoder.")
     revision: str | None = _option(
         None, values.text, "Branch, tag or commit of a Hub model.", signed=False
+    )
+    subfolder: str | None = _option(
+        None, values.text, "Where in its repository the model lies.", signed=False
+    )
+    token: str | bool | None = _option(
+        None, values.token, "Hub access token; it is never saved.", signed=False, secret=True
+    )
+    cache_dir: str | None = _option(None, values.text, "Folder for downloads.", signed=False)
+    local_files_only: bool = _option(
+        False, values.flag, "Download nothing.", typed_as=bool, signed=False
     )
     lang: str = _option(
         "en", values.language, "Language code. Picks the model, word splitting and word masses."

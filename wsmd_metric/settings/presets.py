@@ -129,7 +129,7 @@ def merge_options(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[
     if later.get("fusion", earlier.get("fusion")) != earlier.get("fusion"):
         outdated |= {"method_version"}
     if "model" in later:
-        outdated |= {"revision", "tokenizer"}
+        outdated |= {"revision", "subfolder", "tokenizer"}
     return {**{name: value for name, value in earlier.items() if name not in outdated}, **later}
 
 

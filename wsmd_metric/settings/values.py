@@ -40,6 +40,10 @@ def text(value: Any) -> str:
     return str(value)
 
 
+def token(value: Any) -> str | bool:
+    return value if isinstance(value, bool) else text(value)
+
+
 def number_up_to(highest: float) -> Callable[[Any], float]:
     def read(value: Any) -> float:
         is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)

@@ -46,7 +46,7 @@ def write_scorer(folder: Path, recipe: Recipe, method: Method, holds_model: bool
             str(source.resolve()) if source.is_dir() else classifier.name
         )
         commit = (recipe.entailment or {}).get("commit")
-        commit = None if source.is_dir() else _commit_of(name, commit)
+        commit = None if source.is_dir() else _commit_of(name, commit, recipe.settings.cache_dir)
         index["entailment"] = {"fingerprint": classifier.fingerprint, "commit": commit}
     index["checksum"] = _checksum(index)
     with replacing(folder / INDEX) as draft:
@@ -73,7 +73,7 @@ def _stored_settings(settings: Settings, heads: tuple[Head, ...]) -> dict[str, A
 
 
 def _write_model(folder: Path, recipe: Recipe, method: Method, holds_model: bool) -> dict[str, Any]:
-    encoder = method.encoder
+    encoder, settings = method.encoder, recipe.settings
     entry: dict[str, Any] = {
         "name": encoder.name,
         "fingerprint": encoder.fingerprint,
@@ -82,23 +82,26 @@ def _write_model(folder: Path, recipe: Recipe, method: Method, holds_model: bool
     source = Path(encoder.name).resolve()
     lent = "tokenizer" in recipe.options
     if holds_model or (not lent and source == folder.resolve()):
-        entry["folder"] = "."
+        entry |= {"folder": ".", "subfolder": settings.subfolder}
     elif lent or (source.is_dir() and (source.parent / INDEX).exists()):
         own = entry["folder"] = f"model-{encoder.fingerprint}"
         if source != (folder / own).resolve():
             encoder.model.save_pretrained(folder / own)
             encoder.tokenizer.save_pretrained(folder / own)
     elif source.is_dir():
-        entry["name"] = str(source)
+        entry |= {"name": str(source), "subfolder": settings.subfolder}
     else:
-        revision = recipe.settings.revision
-        entry |= {"revision": revision, "commit": _commit_of(encoder.name, revision)}
+        commit = _commit_of(encoder.name, settings.revision, settings.cache_dir, settings.subfolder)
+        entry |= {"revision": settings.revision, "commit": commit, "subfolder": settings.subfolder}
     return entry
 
 
-def _commit_of(name: str, revision: str | None) -> str | None:
-    cached = try_to_load_from_cache(name, "config.json", revision=revision)
-    return Path(cached).parent.name if isinstance(cached, str) else None
+def _commit_of(
+    name: str, revision: str | None, cache: str | None, subfolder: str | None = None
+) -> str | None:
+    config = Path(subfolder or "", "config.json")
+    cached = try_to_load_from_cache(name, config.as_posix(), cache, revision)
+    return Path(cached).parts[-1 - len(config.parts)] if isinstance(cached, str) else None
 
 
 def _write_statistics(folder: Path, statistics: Statistics) -> dict[str, Any]:
@@ -157,6 +160,7 @@ def read_scorer(folder: Path) -> Recipe:
             options = _without_preset_values(options, preset)
         options["model"] = str(folder / model["folder"]) if "folder" in model else model["name"]
         options["revision"] = model.get("commit") or model.get("revision")
+        options["subfolder"] = model.get("subfolder")
         options["parses"] = index["parses"]
         if calibration:
             coefficients = tuple(calibration["coefficients"])
@@ -170,6 +174,7 @@ def read_scorer(folder: Path) -> Recipe:
             model["fingerprint"],
             model["label"],
             entailment=index.get("entailment"),
+            is_first_release=index["format_version"] == 1,
         )
     except (KeyError, TypeError) as error:
         raise ValueError(f"{folder / INDEX} is damaged: {error!r}") from None

@@ -133,7 +133,6 @@ class DefaultMethod(Method):
     def _word_losses(self, batch: Compared, at: int, plans: np.ndarray) -> np.ndarray:
         """One link's share of the word part, by pair of words."""
         n, m = plans.shape[1:]
-        cost = _array(batch.cost[at, :n, :m])
         if not self._steps.best_partners:
             word, sentence_weight = 1 - _array(batch.matches[0][at]), self.settings.sentence_weight
             apart = (1 - batch.cosine[at]).clamp_min(0)
@@ -144,10 +143,11 @@ class DefaultMethod(Method):
             _array(share[at] * (1 - match[at, 0])) / 2
             for share, match in zip(batch.shares, batch.matches, strict=True)
         )
-        losses = np.zeros((n, m))
-        losses[np.arange(n), cost.argmin(axis=1)] += ours[:n]
-        losses[cost.argmin(axis=0), np.arange(m)] += theirs[:m]
-        return losses
+        # Each word's loss goes with its mass, to the words that it moves to.
+        plan = plans.mean(axis=0)
+        return plan * (
+            ours[:n, None] / plan.sum(axis=1, keepdims=True) + theirs[:m] / plan.sum(axis=0)
+        )
 
     def similarity(self, distances: np.ndarray) -> np.ndarray:
         return np.maximum(1 - distances, 0)

@@ -1,0 +1,80 @@
+"""What tells one model from another: its weights, its active adapters and its config."""
+
+from typing import Any
+
+import torch
+import xxhash
+
+from .twin import text_encoder_of
+
+# transformers 5 registers their position embeddings later than transformers 4 does.
+_REORDERED = {
+    "roberta",
+    "xlm-roberta",
+    "camembert",
+    "data2vec-text",
+    "roberta-prelayernorm",
+    "xmod",
+}
+_ORDER_IN_5 = ("word_embeddings", "token_type_embeddings", "LayerNorm", "position_embeddings")
+_ORDER_IN_4 = ("word_embeddings", "position_embeddings", "token_type_embeddings", "LayerNorm")
+# Entries of a config that change the output and no weight, with the values that go unmentioned.
+_USUAL: dict[str, tuple[Any, ...]] = {
+    **dict.fromkeys(("hidden_act", "hidden_activation", "activation"), ("gelu",)),
+    **dict.fromkeys(("is_decoder", "use_bidirectional_attention"), (False,)),
+    **dict.fromkeys(("layer_norm_eps", "norm_eps", "rms_norm_eps"), (1e-12, 1e-7, 1e-6, 1e-5)),
+    **dict.fromkeys(("is_causal", "local_attention", "query_pre_attn_scalar"), ()),
+    "activation_function": ("gelu", "gelu_new"),
+    "position_embedding_type": ("absolute",),
+    "rope_theta": (10_000,),
+}
+
+
+def weights_digest(model: Any, as_in_transformers_4: bool = False) -> str:
+    """Changes with any weight, and is the same on every machine and transformers version."""
+    named = _used_weights(model)
+    if text_encoder_of(model).config.model_type in _REORDERED:
+        order = _ORDER_IN_4 if as_in_transformers_4 else _ORDER_IN_5
+        places = {f"embeddings.{part}": at for at, part in enumerate(order)}
+        named.sort(key=lambda one: places.get(one[0].rpartition(".")[0], len(order)))
+    hashed = xxhash.xxh3_128()
+    for _, weight in named:
+        hashed.update(weight.float().cpu().contiguous().numpy())
+    return hashed.hexdigest()
+
+
+def behaviour(model: Any) -> list[str]:
+    """What else changes the output. For a usual model there is nothing."""
+    encoder = text_encoder_of(model)
+    config = vars(encoder.config) | (getattr(encoder.config, "rope_parameters", None) or {})
+    found = {
+        f"{name}={config[name]}"
+        for name, usual in _USUAL.items()
+        if config.get(name) not in (None, *usual)
+    }
+    for layer in encoder.modules():
+        if hasattr(type(layer), "adapter_layer_names"):  # PEFT
+            active = [] if layer.disable_adapters else layer.active_adapters
+            found.add(str([(name, getattr(layer, "scaling", {}).get(name)) for name in active]))
+    return sorted(found)
+
+
+def model_state(model: Any) -> tuple[Any, ...]:
+    """Changes when a model is trained, moved or switched, and copies no weight to find out.
+
+    torch's own counters would miss a write through `.data`.
+    """
+    weights = [weight for _, weight in _used_weights(model)]
+    places = [(weight.device, weight.data_ptr()) for weight in weights]
+    raw = [weight.reshape(-1).view(torch.uint8) for weight in weights]
+    if all(one.is_cpu for one in raw):
+        sums = [xxhash.xxh3_64_intdigest(one.numpy()) for one in raw]
+    else:
+        sums = torch.stack([one.sum().to(raw[0].device) for one in raw]).tolist()
+    return places, sums, behaviour(model)
+
+
+def _used_weights(model: Any) -> list[tuple[str, torch.Tensor]]:
+    # The pooler is unused, and random when the checkpoint has none.
+    named = text_encoder_of(model).named_parameters()
+    return [(name, weight.detach()) for name, weight in named if "pooler" not in name]
