@@ -76,7 +76,8 @@ def by_length() -> Iterator[list[str]]:
 
 def documents(paws: data.Labelled, words: int, count: int) -> None:
     """Prints the seconds for one pair. No sentence comes twice."""
-    scorer, seen, texts = WSMD(solver="numba"), set(), ([""], [""])
+    scorer, texts = WSMD(solver="numba"), ([""], [""])
+    seen: set[str] = set()
     scorer.distances(paws.first[:8], paws.second[:8])
     for pair in zip(paws.first[8:], paws.second[8:], strict=True):
         if seen.isdisjoint(pair) and len(texts[0]) <= count:

@@ -8,6 +8,7 @@ from typing import Any
 import gradio as gr
 
 from ..explanation.markup import escape
+from ..files.table import ReadError
 from ..settings import Settings
 from . import service
 
@@ -72,7 +73,8 @@ def _score_file(
         try:
             notes = service.score_file(Path(upload), output, preset, model, lang, weight)
         except (ValueError, TypeError, OSError) as error:
-            yield _refusal(str(error).replace(upload, Path(upload).name)), hidden
+            cause = error.cause if isinstance(error, ReadError) else str(error)
+            yield _refusal(cause.replace(upload, Path(upload).name)), hidden
             return
         told = "".join(
             f"<p>{escape(note.replace(upload, Path(upload).name))}</p>" for note in notes

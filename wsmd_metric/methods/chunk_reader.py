@@ -8,7 +8,7 @@ import regex
 from ..encoder.tokens import NO_LIMIT, Tokenizer
 from ..text.words import NO_WORD, Words, group_words
 
-_MOST_CHUNKS = 100_000
+_MOST_CHARACTERS = 500_000  # of the chunks that are remembered
 _TRIAL = "The café's 12.5 \"Taps\" ( don't ) re-probe 模型 , 😀 a model?"
 
 Read = tuple[list[int], Words]  # token ids, and words without their spans
@@ -18,6 +18,7 @@ class ChunkReader:
     def __init__(self, tokenize: Tokenizer, goes_on: regex.Pattern[str]) -> None:
         self._tokenize, self._goes_on = tokenize, goes_on
         self._known: dict[str, tuple[list[int], list[str], bytes]] = {}
+        self._characters = 0
 
     def fits_tokenizer(self) -> bool:
         """Whether reading by chunks gives what reading whole sentences does."""
@@ -29,11 +30,12 @@ class ChunkReader:
 
     def __call__(self, texts: Sequence[str]) -> list[Read]:
         """The texts are in their normal form, so they have single spaces and no NUL."""
-        if len(self._known) > _MOST_CHUNKS:
-            self._known = {}
+        if self._characters > _MOST_CHARACTERS:
+            self._known, self._characters = {}, 0
         known, before, after = self._known, self._tokenize.before, self._tokenize.after
         chunked = [text.replace(" ", "\0 ").split("\0") for text in texts]
         new = list({chunk for chunks in chunked for chunk in chunks if chunk not in known})
+        self._characters += sum(map(len, new))
         for chunk, (text, ids, pieces, spans) in zip(new, self._tokenize.bare(new), strict=True):
             words = group_words(text, pieces, spans, self._goes_on)
             known[chunk] = ids, words.texts, words.marks

@@ -17,7 +17,7 @@ from .validation import FAULTS, ZERO_MASS, find_fault
 
 # Below this many cells over all heads, threads spend more on the GIL than they save.
 _CELLS_WORTH_THREADS = 8_000
-# What POT may solve in a process before compiling pays: about 100 pairs of sentences, or a second.
+# What POT may solve in a process before compiling pays: about a second of work.
 _cells_left_for_pot = 600_000
 _CELLS_A_CALL_COSTS = 400
 

@@ -144,7 +144,7 @@ class DefaultMethod(Method):
             for share, match in zip(batch.shares, batch.matches, strict=True)
         )
         # Each word's loss goes with its mass, to the words that it moves to.
-        plan = plans.mean(axis=0)
+        plan = plans.mean(axis=0) + 1e-300
         return plan * (
             ours[:n, None] / plan.sum(axis=1, keepdims=True) + theirs[:m] / plan.sum(axis=0)
         )
