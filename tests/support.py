@@ -37,7 +37,7 @@ def write_csv(path, rows, encoding="utf-8", **dialect):
 
 
 def read_csv(path, **dialect):
-    with path.open(newline="", encoding="utf-8") as file:
+    with path.open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file, **dialect))
 
 

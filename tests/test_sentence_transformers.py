@@ -196,7 +196,8 @@ def test_prompts_are_shared_and_are_not_words(small, tmp_path):
 
     model.save(tmp_path)
     loaded = WSMDModel.load(tmp_path)
-    assert loaded.signature == model.signature == WSMD.load(tmp_path).signature
+    assert loaded.signature == model.signature
+    assert WSMD.load(tmp_path).signature == model.scorer.signature
     assert loaded.prompts["query"] == "query: "
     np.testing.assert_allclose(plain.encode(QUERIES), before)
     np.testing.assert_allclose(

@@ -55,7 +55,8 @@ def test_whole_layers(small, paws, select):
 
 
 def test_without_labels_it_uses_attention_variability(small, paws):
-    result, texts = tune(paws[0][:30], paws[1][:30], scorer=small), paws[0][:30] + paws[1][:30]
+    whole_texts, texts = small.replace(method_version=1), paws[0][:30] + paws[1][:30]
+    result = tune(texts[:30], texts[30:], scorer=whole_texts)
     encoder = open_encoder(small.settings)
     rows = [tokens.ids for tokens in encoder.tokenize(texts, 512)]
     matrices = [batch.attention[0, 0].numpy() for batch in encoder.encode(rows, 0, [(2, 5)], 1)]
