@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from .notices import LongTextError, Trouble, WSMDWarning
 from .registration import METRIC_PATH, register
-from .settings import PRESETS, ModelShape, Settings
+from .settings import PRESETS, ModelShape, Settings, short_signature
 
 if TYPE_CHECKING:
     from .analysis.comparison import Comparison, Difference, compare
+    from .analysis.human_ratings import HumanAgreement, human_agreement
     from .analysis.report import score
     from .analysis.significance import Estimate
     from .encoded import EncodedCorpus, EncodedText
-    from .explanation import Check, Explanation, Relation, Side
+    from .explanation import Check, Explanation, Finding, Relation, SentenceScore, Side
     from .sample import paws_sample
     from .scorer import WSMD
     from .scoring.calibration import Calibration
@@ -24,19 +25,21 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Check", "Comparison", "ConvergenceWarning",
-    "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Explanation", "HeadScores", "Hit",
-    "LongTextError", "ModelShape", "Relation", "Scores", "Settings", "Side", "Trouble", "Tuning",
-    "WSMDWarning", "calibrate", "compare", "paws_sample", "register", "score",
-    "trainer_metrics", "tune",
+    "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Explanation", "Finding",
+    "HeadScores", "Hit", "HumanAgreement", "LongTextError", "ModelShape", "Relation", "Scores",
+    "SentenceScore", "Settings", "Side", "Trouble", "Tuning", "WSMDWarning", "calibrate", "compare",
+    "human_agreement", "paws_sample", "register", "score", "short_signature", "trainer_metrics",
+    "tune",
 ]  # fmt: skip
 
 # Imported on first use, because they bring torch and Numba with them.
 _BY_MODULE = {
     ".analysis.comparison": ("Comparison", "Difference", "compare"),
+    ".analysis.human_ratings": ("HumanAgreement", "human_agreement"),
     ".analysis.report": ("score",),
     ".analysis.significance": ("Estimate",),
     ".encoded": ("EncodedCorpus", "EncodedText"),
-    ".explanation": ("Check", "Explanation", "Relation", "Side"),
+    ".explanation": ("Check", "Explanation", "Finding", "Relation", "SentenceScore", "Side"),
     ".sample": ("paws_sample",),
     ".scorer": ("WSMD",),
     ".scoring.calibration": ("Calibration",),

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .notices import printable
 from .settings.values import checked, count, one_of
 
 MAX_CHARACTERS = 100_000
@@ -115,6 +116,14 @@ def as_labels(values: Any) -> np.ndarray:
             "and dissimilar pairs."
         )
     return labels
+
+
+def as_groups(values: Any, name: str) -> list[str]:
+    """A name for each row. Those that differ only in case or spacing take the first spelling."""
+    spellings: dict[str, str] = {}
+    texts = (printable("" if one is None else str(one)) for one in as_list(values, name))
+    names = (" ".join(one.split()) or "(blank)" for one in texts)
+    return [spellings.setdefault(one.casefold(), one) for one in names]
 
 
 def is_binary(labels: np.ndarray) -> bool:

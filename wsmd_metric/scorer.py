@@ -20,7 +20,7 @@ from .scoring.recipe import Recipe
 from .scoring.results import OPTIONAL_MEASURES, HeadScores, Hit, Scores
 from .scoring.rows import score_rows, similarities_of, split_rows, unpadded
 from .scoring.search import nearest
-from .settings import Head, ModelShape, Settings, require_signature
+from .settings import Head, ModelShape, Settings, require_signature, short_signature
 from .storage.corpus_file import read_corpus
 from .storage.scorer_folder import read_scorer, recipe_for, write_scorer
 from .storage.upgrading import prompt_of_released_corpus
@@ -94,6 +94,11 @@ class WSMD:
         """Names all that can change a score. Equal signatures mean comparable scores."""
         method = self._current()
         return self._recipe.signature(method)
+
+    @property
+    def short_signature(self) -> str:
+        """Fits a footnote, and changes whenever `signature` does."""
+        return short_signature(self.signature)
 
     @property
     def measures(self) -> tuple[str, ...]:

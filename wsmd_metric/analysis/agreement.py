@@ -40,7 +40,8 @@ def agreement(similarities: np.ndarray, labels: np.ndarray) -> dict[str, float]:
             "roc_auc": float(roc_auc_score(labels, similarities)),
             "average_precision": float(average_precision_score(labels, similarities)),
         }
-    return correlations(similarities, labels)
+    kendall = float(stats.kendalltau(labels, similarities).statistic)
+    return correlations(similarities, labels) | {"kendall": kendall}
 
 
 def correlations(similarities: np.ndarray, labels: np.ndarray) -> dict[str, float]:

@@ -24,6 +24,10 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         return format(self)
 
+    def to_dict(self) -> dict[str, float | None]:
+        """JSON has no NaN, which stands where too few rows leave a figure open."""
+        return {name: None if np.isnan(one) else float(one) for name, one in self._asdict().items()}
+
     def percent(self) -> "Estimate":
         return Estimate(*(100 * number for number in self))
 
@@ -32,6 +36,8 @@ def bootstrap(
     statistic: Callable[..., np.ndarray], *columns: np.ndarray, resamples: int, seed: int
 ) -> Estimate:
     """`statistic` works along the last axis. Resamples on which it is NaN are left out."""
+    if len(columns[0]) < 2:
+        return Estimate(float(statistic(*columns)), np.nan, np.nan)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # about SciPy's interval, which is unused
         resampled = stats.bootstrap(

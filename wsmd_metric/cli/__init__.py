@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from . import compare, demo, explain, paws, register, score, tune
+from . import agree, compare, demo, explain, paws, register, score, tune
 from .messages import say
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for _command in (
     score.score,
     paws.paws,
     compare.compare,
+    agree.agree,
     tune.tune,
     explain.explain,
     demo.demo,

@@ -1,20 +1,32 @@
 """`wsmd compare`."""
 
 import json
-from typing import Annotated, Any
+from collections import Counter, defaultdict
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..files.options import ReadOptions
 from ..notices import printable
-from .flags import AsJson, Measure, PairsFile, Preset, Seed, with_flags
+from .flags import AsJson, Measure, PairsFile, Preset, Seed, SystemColumn, with_flags
 from .messages import say
+
+if TYPE_CHECKING:
+    from ..analysis.comparison import Comparison
+    from ..files.pairs import Pair, Pairs
+
+Systems = dict[str, list[str]]
 
 
 @with_flags
 def compare(
     file: PairsFile = None,
     *,
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Also compare within each of its values.")
+    ] = None,
+    system_column: SystemColumn = None,
+    table: Annotated[str | None, typer.Option(help="Print a table: markdown or latex.")] = None,
     resamples: Annotated[int, typer.Option(min=1, help="For intervals and tests.")] = 10_000,
     seed: Seed = 0,
     measure: Measure = "similarity",
@@ -28,22 +40,29 @@ def compare(
 
     Repeat -p or --prediction-column for each system.
     """
+    from ..analysis.tables import require_style
     from ..files.pairs import open_pairs
 
-    reading.refuse("a comparison", "label_column")
-    with open_pairs(file, reading, systems=True) as pairs:
+    if reading.label_column:
+        raise ValueError("--label-column has no effect on a comparison; wsmd agree takes ratings.")
+    if table is not None:
+        require_style(table)
+        if as_json:
+            raise ValueError("Give --table or --json, not both.")
+    beside = [name for name in (by, system_column) if name]
+    with open_pairs(file, reading, systems=not system_column, beside=beside) as pairs:
         say(*pairs.notes)
-        rows, noun = list(pairs), pairs.table.noun
-        names = [printable(pairs.table.columns[column]) for column in pairs.roles.predictions]
-    if len(set(names)) < 2:
+        systems, rows = _stacked(pairs, system_column) if system_column else _side_by_side(pairs)
+        groups = None if by is None else pairs.column(by, rows)
+    if len(systems) < 2:
         raise ValueError(
-            "A comparison needs two systems or more: repeat -p or --prediction-column."
+            "A comparison needs two systems or more: repeat -p or --prediction-column, or pass "
+            "--system-column."
         )
 
     from ..analysis import comparison
     from ..scorer import WSMD
 
-    systems = {name: [row.predictions[at] for row in rows] for at, name in enumerate(names)}
     result = comparison.compare(
         systems,
         [row.references for row in rows],
@@ -52,18 +71,51 @@ def compare(
         seed=seed,
         rows_shown=show,
         measure=measure,
+        by=groups,
     )
     if as_json:
         print(json.dumps(result.to_dict()))
-        return
+    elif table:
+        print(result.to_table(table))
+        say(f"Signature: {result.signature}")
+    else:
+        _print_with_rows(result, systems, rows, pairs.table.noun)
+
+
+def _side_by_side(pairs: "Pairs") -> tuple[Systems, list["Pair"]]:
+    rows, names = list(pairs), (pairs.table.columns[at] for at in pairs.roles.predictions)
+    return {printable(n): [row.predictions[at] for row in rows] for at, n in enumerate(names)}, rows
+
+
+def _stacked(pairs: "Pairs", column: str) -> tuple[Systems, list["Pair"]]:
+    """A row for each output. Rows are paired by their references, and repeated ones in order."""
+    from ..inputs import as_groups
+
+    outputs: dict[str, dict[tuple[Any, ...], Pair]] = defaultdict(dict)
+    seen: Counter[tuple[str, ...]] = Counter()
+    for row, name in zip(pairs, as_groups(pairs.column(column), column), strict=True):
+        output = (name, *row.references)
+        seen[output] += 1
+        outputs[name][(seen[output], *row.references)] = row
+    every = {key: row for rows in reversed(outputs.values()) for key, row in rows.items()}
+    every = dict(sorted(every.items(), key=lambda item: item[1].number))
+    for name, rows in outputs.items():
+        if lacking := [row.number for key, row in every.items() if key not in rows]:
+            raise ValueError(
+                f"{name} has no output for the reference in {pairs.table.noun} {lacking[0]}. A "
+                "paired test needs every system's output for every reference."
+            )
+    systems = {name: [rows[key].predictions[0] for key in every] for name, rows in outputs.items()}
+    return systems, list(every.values())
+
+
+def _print_with_rows(result: "Comparison", systems: Systems, rows: list["Pair"], noun: str) -> None:
     print(result)
     for difference in (difference for difference in result.differences if difference.rows):
         print(f"\nWhere {difference.first} and {difference.second} differ most")
         for row in difference.rows:
             print(f"  {noun} {rows[row].number}, reference: {printable(rows[row].references[0])}")
             for name in (difference.first, difference.second):
-                print(
-                    f"    {result.measures[measure][name][row]:.3f} {name}:",
-                    printable(systems[name][row]),
-                )
-    print(f"\nSignature: {result.signature}")
+                score = result.measures[result.measure][name][row]
+                print(f"    {score:.3f} {name}:", printable(systems[name][row]))
+    print(f"\nSignature: {result.signature}\nIn short: {result.short_signature}")

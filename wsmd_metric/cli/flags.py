@@ -24,6 +24,9 @@ Preset = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Measure = Annotated[str, typer.Option(help="similarity, precision or recall.")]
+SystemColumn = Annotated[
+    str | None, typer.Option(help="Names each row's system, where a row has one output.")
+]
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the resampling.")]
 
 _GROUPS = {"options": (Settings, "Scoring"), "reading": (ReadOptions, "Reading")}

@@ -7,6 +7,7 @@ calls and leave the model once they have what they need.
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from contextlib import ExitStack
 from contextvars import ContextVar
 from functools import partial
 from typing import Any, NamedTuple
@@ -105,10 +106,12 @@ class Taps:
     ) -> Any:
         token = _listener.set(listen)
         try:
-            with (
-                torch.enable_grad() if gradients else torch.inference_mode(),
-                torch.autocast(batch["input_ids"].device.type, enabled=False),
-            ):
+            with ExitStack() as modes:
+                if not gradients:  # training runs under its caller's modes
+                    modes.enter_context(torch.inference_mode())
+                    modes.enter_context(
+                        torch.autocast(batch["input_ids"].device.type, enabled=False)
+                    )
                 return self._model(**batch, **request, return_dict=True)
         except _Finished:
             return None

@@ -4,6 +4,8 @@ import numpy as np
 
 from ..methods import Method, Record
 from ..methods.interface import Attribution, Block
+from .findings import find
+from .pairing import Pairing, pair_words
 from .parts import Relation, Side
 from .result import Explanation
 
@@ -28,16 +30,12 @@ def explain_pair(
         found, plan = method.attribute(first, second), np.zeros((len(words[0]), len(words[1])))
     structure_shares, relations = [np.zeros(len(side)) for side in words], []
     for block in found.blocks:
-        places = [
-            slice(start, start + n)
-            for start, n in zip(block.starts, block.plans.shape[1:], strict=True)
-        ]
-        plan[tuple(places)] = block.plans.mean(axis=0)
+        plan[block.places] = block.plans.mean(axis=0)
         changes = _changes(block), _changes(block.swapped())
-        for shares, place, changed in zip(structure_shares, places, changes, strict=True):
+        for shares, place, changed in zip(structure_shares, block.places, changes, strict=True):
             shares[place] += (changed.sum(axis=1) + changed.sum(axis=2)).mean(axis=0) / 2
         relations += _relations(words, block, changes[0])
-    sides = map(
+    ours, theirs = map(
         Side,
         texts,
         words,
@@ -54,9 +52,10 @@ def explain_pair(
         bool(first.key) == bool(second.key)
     )
     relations = sorted(relations, key=lambda one: -one.share)[:_RELATIONS]
+    pairing = _pairing(first, second, found.blocks)
     return Explanation(
-        next(sides),
-        next(sides),
+        ours,
+        theirs,
         distance,
         similarity,
         word_part,
@@ -66,7 +65,17 @@ def explain_pair(
         signature,
         entailment_part,
         found.checks,
+        find((ours, theirs), pairing, found.blocks, found.checks),
+        sorted(found.sentences, key=lambda one: one.score) if len(found.sentences) > 2 else [],
+        sorted((pairing.equal | pairing.alike).items()),
     )
+
+
+def _pairing(first: Record, second: Record, blocks: list[Block]) -> Pairing:
+    ours, theirs = (list(range(len(one.words))) for one in (first, second))
+    if first.key == second.key:
+        return Pairing(dict(enumerate(ours)), [], {})
+    return pair_words(first, second, blocks) if blocks else Pairing({}, [(ours, theirs)], {})
 
 
 def _changes(block: Block) -> np.ndarray:

@@ -5,10 +5,11 @@ import html
 from collections.abc import Iterable
 
 from .parts import Parts, Side
-from .terminal import CHECK_HEADER, RELATION_HEADER, check_rows, relation_rows, summary
+from .terminal import Table, checks, relations, shown_findings, summary, worst_sentences
 
-_SHADE = "230, 97, 0"
-_CELL = "padding: 2px 8px; text-align: left; border: 0; word-break: keep-all; white-space: nowrap"
+_SHADE, _STRONGEST = "230, 97, 0", 0.75
+_FULL_LOSS = 0.5  # of a word's own mass, so that one scale serves texts of any length
+_CELL = "padding: 2px 8px; text-align: left; border: 0; word-break: keep-all"
 
 
 def escape(text: str) -> str:
@@ -17,34 +18,64 @@ def escape(text: str) -> str:
 
 
 def as_html(explanation: Parts, with_figures: bool) -> str:
-    sides = explanation.first, explanation.second
-    largest = max((side.word_shares + side.structure_shares).max(initial=0.02) for side in sides)
-    parts = [f"<p><b>{summary(explanation).capitalize()}</b></p>"]
-    parts += [_shaded_words(side, largest) for side in sides]
-    parts += ["<p><small>The darker a word, the more of the distance it carries.</small></p>"]
+    sides, findings = (explanation.first, explanation.second), explanation.findings
+    parts = [_findings(explanation), table_html(worst_sentences(explanation))]
+    parts += [
+        _shaded_words(explanation.first, {at for one in findings for at in one.first}),
+        _shaded_words(explanation.second, {at for one in findings for at in one.second}),
+        _legend(),
+        f"<p>{summary(explanation).capitalize()}</p>",
+        table_html(checks(explanation)),
+    ]
     if with_figures and all(side.words for side in sides):
         parts += [_picture(explanation, "alignment"), _picture(explanation, "attention")]
-    for title, header, rows in (
-        ("Checked against the other text", CHECK_HEADER, check_rows(explanation)),
-        ("Relations that changed most", RELATION_HEADER, relation_rows(explanation)),
-    ):
-        if rows:
-            table = _row("th", header) + "".join(_row("td", row) for row in rows)
-            parts += [f"<p><b>{title}</b></p>", _scrolling(f"<table>{table}</table>")]
+    parts += [table_html(relations(explanation))]
     return f'<div class="wsmd-explanation tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _shaded_words(side: Side, largest: float) -> str:
+def _findings(explanation: Parts) -> str:
+    findings, remark = shown_findings(explanation)
+    items = [
+        f"<li><b>{one.kind.capitalize()}</b>: {escape(one.description)} "
+        f"<small>(costs {one.share:.3f})</small></li>"
+        for one in findings
+    ]
+    items += [f"<li>{remark}</li>"] * bool(remark)
+    return f'<ul class="findings" style="overflow-wrap: anywhere">{"".join(items)}</ul>'
+
+
+def _shade(loss: float) -> str:
+    strength = _STRONGEST * min(loss / _FULL_LOSS, 1)
+    return f"padding: 1px 2px; border-radius: 3px; background: rgba({_SHADE}, {strength:.2f})"
+
+
+def _shaded_words(side: Side, found: set[int]) -> str:
+    losses = (side.word_shares + side.structure_shares) / side.masses.clip(1e-20)
     words = [
-        f'<span title="words {word_share:.3f}, structure {structure_share:.3f}" style="padding: '
-        f"1px 2px; border-radius: 3px; background: rgba({_SHADE}, "
-        f'{0.7 * (word_share + structure_share) / largest:.2f})">{escape(word)}</span>'
-        for word, word_share, structure_share in zip(
-            side.words, side.word_shares, side.structure_shares, strict=True
-        )
+        f'<span title="words {side.word_shares[at]:.3f}, '
+        f'structure {side.structure_shares[at]:.3f}" '
+        f'style="{_shade(losses[at])}{"; text-decoration: underline" * (at in found)}">'
+        f"{escape(word)}</span>"
+        for at, word in enumerate(side.words)
     ]
     style = "line-height: 1.9; overflow-wrap: anywhere"
-    return f'<p dir="auto" style="{style}">{" ".join(words) or "<i>empty</i>"}</p>'
+    return f'<p class="shaded" dir="auto" style="{style}">{" ".join(words) or "<i>empty</i>"}</p>'
+
+
+def _legend() -> str:
+    steps = {"none": 0.0, "a tenth": 0.1, "a quarter": 0.25, "half or more": _FULL_LOSS}
+    keys = " ".join(f'<span style="{_shade(loss)}">{name}</span>' for name, loss in steps.items())
+    return (
+        '<p class="legend"><small>The more orange a word, the more of its weight is lost: '
+        f"{keys}. Underlined words are in a finding.</small></p>"
+    )
+
+
+def table_html(table: Table) -> str:
+    title, header, rows = table
+    content = _row("th", header) + "".join(_row("td", row) for row in rows)
+    scrolling = f'<div style="overflow-x: auto; margin-bottom: 10px"><table>{content}</table></div>'
+    return f"<p><b>{title}</b></p>{scrolling}" if rows else ""
 
 
 def _row(tag: str, cells: Iterable[str]) -> str:
@@ -57,12 +88,5 @@ def _picture(explanation: Parts, panel: str) -> str:
 
     figure = draw(explanation, panel)
     content = base64.b64encode(figure._repr_png_()).decode()
-    # A wide figure scrolls on a small screen, rather than shrink past reading.
-    widths = f"width: 100%; max-width: {figure.get_figwidth() * 100:.0f}px; "
-    widths += f"min-width: {figure.get_figwidth() * 58:.0f}px"
-    source = f"data:image/png;base64,{content}"
-    return _scrolling(f'<img alt="{panel} figure" style="{widths}" src="{source}">')
-
-
-def _scrolling(content: str) -> str:
-    return f'<div style="overflow-x: auto; margin-bottom: 10px">{content}</div>'
+    style = f"width: 100%; max-width: {figure.get_figwidth() * 100:.0f}px; margin-bottom: 10px"
+    return f'<img alt="{panel} figure" style="{style}" src="data:image/png;base64,{content}">'

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..atomic import replacing
-from ..methods.interface import Check
 from .markup import as_html
-from .parts import Parts, Relation, Side
+from .parts import Finding, Parts
 from .terminal import as_text
 
 if TYPE_CHECKING:
@@ -19,14 +18,15 @@ if TYPE_CHECKING:
 class Explanation(Parts):
     def to_dict(self) -> dict[str, Any]:
         def plain(value: Any) -> Any:
-            if isinstance(value, Side | Relation | Check):
-                return {name: plain(part) for name, part in value._asdict().items()}
+            if hasattr(value, "_asdict"):
+                worded = {"description": value.description} if isinstance(value, Finding) else {}
+                return {name: plain(part) for name, part in value._asdict().items()} | worded
             if isinstance(value, list | tuple):
                 return [plain(item) for item in value]
             return value.tolist() if isinstance(value, np.ndarray) else value
 
         parts = {name: plain(value) for name, value in vars(self).items()}
-        return {"format": "wsmd-explanation", "format_version": 1, **parts}
+        return {"format": "wsmd-explanation", "format_version": 1, "findings": []} | parts
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False)

@@ -3,12 +3,16 @@
 import unicodedata
 from collections.abc import Sequence
 
-from ..notices import printable
-from .parts import Parts
+import numpy as np
 
-_BAR, _CHECKS = 16, 6
-CHECK_HEADER = ["sentence", "entailed", "contradicted", "share"]
-RELATION_HEADER = ["first text", "second text", "attention", "share"]
+from ..notices import printable
+from .parts import Finding, Parts
+
+_BAR, _CHECKS, _FINDINGS, _SENTENCES, _WORDS = 16, 6, 8, 4, 8
+_WELL_MATCHED = 0.98
+_ORDINALS = "first", "second"
+
+Table = tuple[str, list[str], list[list[str]]]  # title, header and rows
 
 
 def summary(explanation: Parts) -> str:
@@ -18,15 +22,31 @@ def summary(explanation: Parts) -> str:
     ) + (f" + entailment {explanation.entailment_part:.3f}" if explanation.checks else "")
 
 
-def check_rows(explanation: Parts) -> list[list[str]]:
-    return [
-        [f"{one.side + 1}: {one.hypothesis}", *(f"{p:.2f}" for p in one[3:5]), f"{one.share:.3f}"]
+def shown_findings(explanation: Parts) -> tuple[Sequence[Finding], str]:
+    """The largest, and a remark on the rest."""
+    findings, more = explanation.findings, len(explanation.findings) - _FINDINGS
+    if not findings:
+        return [], "No word is added, missing or replaced, and no roles changed."
+    return findings[:_FINDINGS], f"and {more} smaller" * (more > 0)
+
+
+def worst_sentences(explanation: Parts) -> Table:
+    worst = (one for one in explanation.sentences[:_SENTENCES] if one.score < _WELL_MATCHED)
+    rows = [[f"{one.score:.2f}", _ORDINALS[one.side], one.text] for one in worst]
+    return "Sentences that match worst", ["score", "text", "sentence"], rows
+
+
+def checks(explanation: Parts) -> Table:
+    rows = [
+        [*(f"{p:.2f}" for p in one[3:5]), f"{one.share:.3f}", _ORDINALS[one.side], one.hypothesis]
         for one in sorted(explanation.checks, key=lambda one: -one.share)[:_CHECKS]
     ]
+    header = ["entailed", "contradicted", "share", "text", "sentence"]
+    return "Checked against the other text", header, rows
 
 
-def relation_rows(explanation: Parts) -> list[list[str]]:
-    return [
+def relations(explanation: Parts) -> Table:
+    rows = [
         [
             " → ".join(relation.first_words),
             " → ".join(relation.second_words),
@@ -35,41 +55,46 @@ def relation_rows(explanation: Parts) -> list[list[str]]:
         ]
         for relation in explanation.relations
     ]
+    return "Relations that changed most", ["first text", "second text", "attention", "share"], rows
+
+
+def _largest_words(explanation: Parts) -> Table:
+    """A row is two partners, or a word without one."""
+    sides, partners = (explanation.first, explanation.second), dict(explanation.partners)
+    alone = set(range(len(sides[1].words))) - set(partners.values())
+    pairs = [(at, partners.get(at)) for at in range(len(sides[0].words))]
+    measured = []
+    for pair in [*pairs, *((None, at) for at in sorted(alone))]:
+        both = list(zip(sides, pair, strict=True))
+        shares = [(s.word_shares[at], s.structure_shares[at]) for s, at in both if at is not None]
+        words = ["(none)" if at is None else side.words[at] for side, at in both]
+        measured.append((words, np.min(shares, axis=0)))
+    measured = sorted(measured, key=lambda one: -one[1].sum())[:_WORDS]
+    rows = []
+    for words, shares in (one for one in measured if one[1].sum() > 0):
+        lengths = (_BAR * shares / measured[0][1].sum()).round().astype(int)
+        rows.append(
+            [*words, *(f"{one:.3f}" for one in shares), "░" * lengths[0] + "█" * lengths[1]]
+        )
+    header = ["first text", "second text", "words ░", "structure █", ""]
+    return "Words that carry most of the distance", header, rows
 
 
 def as_text(explanation: Parts) -> str:
     first, second = explanation.first, explanation.second
-    lines = [f"1: {printable(first.text)}", f"2: {printable(second.text)}", summary(explanation)]
-    if first.words and second.words:
-        largest = (first.word_shares + first.structure_shares).max() or 1.0
-        rows = [
-            [
-                word,
-                second.words[partner],
-                f"{mass:.3f}",
-                f"{words:.3f}",
-                f"{structure:.3f}",
-                "░" * round(_BAR * words / largest) + "█" * round(_BAR * structure / largest),
-            ]
-            for word, partner, mass, words, structure in zip(
-                first.words,
-                explanation.plan.argmax(axis=1),
-                first.masses,
-                first.word_shares,
-                first.structure_shares,
-                strict=True,
-            )
-        ]
-        lines += ["", *_table([["word", "moves to", "mass", "words ░", "structure █", ""], *rows])]
-    if explanation.checks:
-        lines += [
-            "",
-            "Checked against the other text",
-            *_table([CHECK_HEADER, *check_rows(explanation)]),
-        ]
-    if explanation.relations:
-        lines += ["", "Relations that changed most"]
-        lines += _table([RELATION_HEADER, *relation_rows(explanation)])
+    lines = [
+        f"1: {printable(first.text)}",
+        f"2: {printable(second.text)}",
+        summary(explanation),
+        "",
+    ]
+    findings, remark = shown_findings(explanation)
+    lines += [f"{one.share:.3f}  {printable(str(one))}" for one in findings]
+    lines += [remark] * bool(remark)
+    for table in (worst_sentences, checks, _largest_words, relations):
+        title, header, rows = table(explanation)
+        if rows:
+            lines += ["", title, *_table([header, *rows])]
     return "\n".join(lines)
 
 

@@ -1,5 +1,6 @@
 """Which columns hold the predictions, the references and the labels."""
 
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ class Roles(NamedTuple):
     label: int | None
 
 
-def choose_columns(table: Table, options: ReadOptions, systems: bool) -> Roles:
+def choose_columns(
+    table: Table, options: ReadOptions, systems: bool, beside: Sequence[str]
+) -> Roles:
     """With `systems`, every column of sentences but the references and the input is a system."""
     sample = [cells for _, cells in islice(table.rows(), SAMPLE_ROWS)]
     if not sample:
@@ -33,8 +36,8 @@ def choose_columns(table: Table, options: ReadOptions, systems: bool) -> Roles:
         if stsb
         else names.text_columns(of_texts) or ([], names.reference_columns(of_texts))
     )
-    predictions = [_find(table, name) for name in options.prediction_column or []]
-    references = [_find(table, name) for name in options.reference_column or []]
+    predictions = [find_column(table, name) for name in options.prediction_column or []]
+    references = [find_column(table, name) for name in options.reference_column or []]
     references = references or [at for at in usual[1] if at not in predictions]
     predictions = predictions or [at for at in usual[0] if not systems and at not in references]
 
@@ -51,7 +54,8 @@ def choose_columns(table: Table, options: ReadOptions, systems: bool) -> Roles:
         for at in texts
         if any(" " in str(c).strip() or not str(c).isascii() for c in columns[at])
     ]
-    taken, inputs = {*predictions, *references}, set(names.matching(names.INPUTS, table.columns))
+    taken = {*predictions, *references, *(find_column(table, name) for name in beside)}
+    inputs = set(names.matching(names.INPUTS, table.columns))
     free = [at for at in (sentences if len(sentences) > 1 else texts) if at not in taken]
     if systems:
         predictions = predictions or [at for at in free if references and at not in inputs]
@@ -71,7 +75,7 @@ def choose_columns(table: Table, options: ReadOptions, systems: bool) -> Roles:
         )
     labels = [4] if stsb else names.label_columns(table.columns)
     if options.label_column:
-        return Roles(predictions, references, _find(table, options.label_column))
+        return Roles(predictions, references, find_column(table, options.label_column))
     if not table.has_header and not stsb:
         after = range(max(predictions + references) + 1, len(columns))
         labels = [at for at in after if names.holds_numbers(columns[at])]
@@ -79,7 +83,7 @@ def choose_columns(table: Table, options: ReadOptions, systems: bool) -> Roles:
     return Roles(predictions, references, labels[0] if len(labels) == 1 else None)
 
 
-def _find(table: Table, name: str) -> int:
+def find_column(table: Table, name: str) -> int:
     alike = [
         at
         for at, one in enumerate(table.columns)

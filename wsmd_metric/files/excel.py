@@ -14,26 +14,17 @@ from .grid import SAMPLE_ROWS, filled, read_grid
 from .options import ReadOptions
 from .table import ErrorCell, ReadError, Row, Table, fingerprint_of
 
-_MAX_UNPACKED_BYTES = 256 << 20  # a workbook's texts are held in memory together
+_MAX_UNPACKED_MB = 256  # a workbook's texts are held in memory together
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError)
 
 
 def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
-    try:
-        if unpacked_bytes(path) > _MAX_UNPACKED_BYTES:
-            raise ReadError(
-                f"{name} unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB. Save it as CSV."
-            )
-        sheets = sheets_of(path)
-        tables = [title for title, has_table in sheets.items() if has_table]
-        sheet = options.sheet or (tables or list(sheets))[0]
-        if sheet not in sheets or (len(tables) > 1 and not options.sheet):
-            raise ReadError(
-                f"{name} has the sheets {', '.join(sheets)}.", "--sheet with one of them"
-            )
-        table = read_grid(name, partial(_rows, path, sheet), options, fingerprint_of(path), "row")
-    except _DAMAGE as error:
-        raise ReadError(f"{name} is damaged, or is not an Excel workbook: {error}") from None
+    sheets = sheets_of(path, name)
+    tables = [title for title, has_table in sheets.items() if has_table]
+    sheet = options.sheet or next(iter(tables or sheets), "")
+    if sheet not in sheets or (len(tables) > 1 and not options.sheet):
+        raise ReadError(f"{name} has the sheets {', '.join(sheets)}.", "--sheet with one of them")
+    table = read_grid(name, partial(_rows, path, name, sheet), options, fingerprint_of(path), "row")
     table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
     table.for_excel = True
     return table
@@ -44,9 +35,9 @@ def unpacked_bytes(path: Path) -> int:
         return sum(part.file_size for part in archive.infolist())
 
 
-def sheets_of(path: Path) -> dict[str, bool]:
+def sheets_of(path: Path, name: str) -> dict[str, bool]:
     """For each sheet, whether it has a row of several cells."""
-    with _workbook(path, computed=False) as book:
+    with _workbook(path, name, computed=False) as book:
         return {
             sheet.title: any(filled(cells) > 1 for cells in islice(sheet.values, SAMPLE_ROWS))
             for sheet in book.worksheets
@@ -54,17 +45,25 @@ def sheets_of(path: Path) -> dict[str, bool]:
 
 
 @contextmanager
-def _workbook(path: Path, computed: bool) -> Iterator[Any]:
+def _workbook(path: Path, name: str, computed: bool) -> Iterator[Any]:
     from openpyxl import load_workbook
 
-    with path.open("rb") as file, closing(load_workbook(file, True, data_only=computed)) as book:
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs state too few rows
-        yield book
+    try:
+        if unpacked_bytes(path) > _MAX_UNPACKED_MB << 20:
+            raise ReadError(f"{name} unpacks to over {_MAX_UNPACKED_MB} MB. Save it as CSV.")
+        with (
+            path.open("rb") as file,
+            closing(load_workbook(file, True, data_only=computed)) as book,
+        ):
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # some programs state too few rows
+            yield book
+    except _DAMAGE as error:
+        raise ReadError(f"{name} is damaged, or is not an Excel workbook: {error}") from None
 
 
-def _rows(path: Path, sheet: str) -> Iterator[Row]:
-    with _workbook(path, True) as results, _workbook(path, False) as written:
+def _rows(path: Path, name: str, sheet: str) -> Iterator[Row]:
+    with _workbook(path, name, True) as results, _workbook(path, name, False) as written:
         both = zip(results[sheet].rows, written[sheet].values, strict=True)
         for number, (cells, sources) in enumerate(both, start=1):
             yield number, [*map(_value, cells, sources), *[None] * (2 - len(cells))]

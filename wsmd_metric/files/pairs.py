@@ -5,7 +5,7 @@ import json
 import math
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import inputs
-from .columns import Roles, choose_columns
+from .columns import Roles, choose_columns, find_column
 from .grid import SAMPLE_ROWS, is_blank
 from .names import as_number
 from .options import ReadOptions
@@ -99,6 +99,10 @@ class Pairs:
             values.append(value)
         return inputs.as_labels(values)
 
+    def column(self, name: str, rows: Iterable[Pair] | None = None) -> list[Any]:
+        at = find_column(self.table, name)
+        return [row.cells[at] for row in rows or self]
+
     def texts(self) -> tuple[list[str], list[str]]:
         """The two sides as lists, for work that takes one reference a row."""
         pairs = list(self)
@@ -122,12 +126,19 @@ def _items(cell: Any, unpack: bool) -> list[Any]:
 
 @contextmanager
 def open_pairs(
-    path: Path | None, options: ReadOptions | None = None, *, systems: bool = False
+    path: Path | None,
+    options: ReadOptions | None = None,
+    *,
+    systems: bool = False,
+    beside: Sequence[str] = (),
 ) -> Iterator[Pairs]:
-    """`path` is a file, `-` for standard input, or `None` where `options` name the source."""
+    """`path` is a file, `-` for standard input, or `None` where `options` name the source.
+
+    The columns that `beside` names are never guessed to be texts.
+    """
     options = options or ReadOptions()
     if not systems and len(options.predictions or options.prediction_column or []) > 1:
         raise ValueError("This takes one set of predictions. For several, use wsmd compare.")
     with ExitStack() as stack:
         table = open_table(path, options, stack, systems)
-        yield Pairs(table, choose_columns(table, options, systems))
+        yield Pairs(table, choose_columns(table, options, systems, beside))

@@ -16,7 +16,7 @@ class ReadError(ValueError):
 
     def __init__(self, cause: str, flags: str = "") -> None:
         super().__init__(f"{cause} Pass {flags}." if flags else cause)
-        self.cause = cause
+        self.cause, self.flags = cause, flags
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ..encoder import Classifier, Encoder
+from ..encoder.trained_heads import trained_heads
 from ..settings import Head, Settings, choose_heads
 from ..text.parsers import GivenParses
 from .default.method import DefaultMethod
@@ -33,7 +34,8 @@ def make_method(
     """`probed` are heads that a probe chose earlier, for this model or its untrained self."""
     by_sentence = settings.fusion == "matched" and STEPS[settings.method_version].by_sentence
     split = (SentenceSplitter if by_sentence else Splitter)(settings, encoder, parses)
-    heads = choose_heads(settings, encoder.shape)
+    is_open = settings.fusion == "matched" and not (settings.heads or settings.layers)
+    heads = choose_heads(settings, encoder.shape, trained_heads(encoder.model) if is_open else None)
     if heads is None:
         heads = probed = probed or probe_heads(encoder)
     parts = settings, encoder, heads, split

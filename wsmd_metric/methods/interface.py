@@ -30,6 +30,8 @@ class Record(Protocol):
     @property
     def mass(self) -> np.ndarray: ...
     @property
+    def vectors(self) -> np.ndarray: ...
+    @property
     def nbytes(self) -> int: ...
     def mean_attention(self) -> np.ndarray: ...
     def apart(self, device: str | None = None) -> "Record":
@@ -53,6 +55,15 @@ class Block(NamedTuple):
     couplings: np.ndarray  # (heads, n, m): what the structure term sums over
     structure_part: np.ndarray  # (heads,), of the distance
 
+    @property
+    def places(self) -> tuple[slice, slice]:
+        (a, b), (n, m) = self.starts, self.plans.shape[1:]
+        return slice(a, a + n), slice(b, b + m)
+
+    def pairs_within(self, partners: dict[int, int]) -> list[tuple[int, int]]:
+        ours, theirs = (range(one.start, one.stop) for one in self.places)
+        return [(at, partners[at]) for at in ours if partners.get(at, -1) in theirs]
+
     def swapped(self) -> "Block":
         plans, couplings = self.plans.swapaxes(1, 2), self.couplings.swapaxes(1, 2)
         return Block(self.starts[::-1], self.structures[::-1], plans, couplings, self[-1])
@@ -70,10 +81,23 @@ class Check(NamedTuple):
     share: float  # of the distance
 
 
+class SentenceScore(NamedTuple):
+    """A sentence's own precision, in the first text, or recall, in the second."""
+
+    side: int
+    text: str
+    score: float
+
+
 class Attribution(NamedTuple):
     word_shares: tuple[np.ndarray, np.ndarray]  # each side's add up to the word part
     blocks: list[Block]
     checks: Sequence[Check] = ()
+    sentences: Sequence[SentenceScore] = ()
+
+
+def _turned(items: Sequence[Any]) -> list[Any]:
+    return sorted((one._replace(side=1 - one.side) for one in items), key=itemgetter(0))
 
 
 class Method(ABC):
@@ -117,7 +141,7 @@ class Method(ABC):
         masses = self.split.lexicon if settings.weights == "frequency" else statistics.masses
         whitening = statistics.whitening
         if settings.whitening == "model":
-            whitening = model_standardisation(self.encoder, self.embedding_layer)
+            whitening = model_standardisation(self.encoder, self.embedding_layer, gradients)
         distinct = list({one.text: one for split in splits for one in split.sentences}.values())
         made: dict[str, Any] = {}
         done = 0
@@ -166,6 +190,13 @@ class Method(ABC):
                 )
         return terms
 
+    def require_trainable(self) -> None:
+        raise ValueError("The paper's fusions have no gradients. Train with the default preset.")
+
+    def tensor_similarities(self, pairs: Sequence[Pair]) -> torch.Tensor:
+        """Of shape (pairs,), with the gradients of the records. See `require_trainable`."""
+        raise NotImplementedError
+
     def best_terms(self, pairs: Sequence[Pair], heads: int, rivals: Sequence[int]) -> Terms:
         """As `terms`, but of the pairs with one number in `rivals` only the best must be right."""
         return self.terms(pairs, heads)
@@ -175,10 +206,8 @@ class Method(ABC):
         if first.key < second.key:
             return self._attribute(first, second)
         found = self._attribute(second, first)
-        checks = sorted(
-            (one._replace(side=1 - one.side) for one in found.checks), key=itemgetter(0)
-        )
-        return Attribution(found.word_shares[::-1], [one.swapped() for one in found.blocks], checks)
+        blocks = [one.swapped() for one in found.blocks]
+        return Attribution(found.word_shares[::-1], blocks, *map(_turned, found[2:]))
 
     @property
     def threads(self) -> int:

@@ -61,6 +61,12 @@ class StrictMethod(DefaultMethod):
     def resolved_options(self) -> dict[str, object]:
         return super().resolved_options() | {"entailment_model": self.classifier.label}
 
+    def require_trainable(self) -> None:
+        raise ValueError(
+            "The entailment check of strict has no gradients. Train with the default preset; the "
+            "trained model can then be scored under strict."
+        )
+
     def tensor_terms(self, pairs: Sequence[Pair], precise: bool = False) -> dict[str, Tensor]:
         """The verdicts are constants to autograd."""
         claims, terms = self._claims(pairs, precise)
@@ -106,7 +112,12 @@ class StrictMethod(DefaultMethod):
     def _attribute(self, first: Text, second: Text) -> Attribution:
         with torch.inference_mode():
             claims, _ = self._claims([(first, second)], True)
-        return super()._attribute(first, second)._replace(checks=self._checks(claims))
+        found, checks = super()._attribute(first, second), self._checks(claims)
+        verdicts = {(one.side, one.hypothesis): one.verdict for one in checks}
+        scores = [
+            one._replace(score=one.score * verdicts.get(one[:2], 1)) for one in found.sentences
+        ]
+        return found._replace(checks=checks, sentences=scores)
 
     def _checks(self, claims: Sequence[_Claim]) -> list[Check]:
         row_of = {pair: row for row, pair in enumerate(dict.fromkeys(one[2:4] for one in claims))}

@@ -1,6 +1,6 @@
 """Centres word vectors and evens out their spread."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,11 +13,13 @@ _TOKENS_PER_DIMENSION = 10  # fewer cannot estimate a covariance
 
 
 class Whitening(NamedTuple):
-    mean: np.ndarray  # (width,)
-    scale: np.ndarray  # (width,) for each dimension alone, or (width, width)
+    """Of arrays, or of tensors."""
+
+    mean: Any  # (width,)
+    scale: Any  # (width,) for each dimension alone, or (width, width)
 
     def __call__(self, vectors: torch.Tensor) -> torch.Tensor:
-        mean, scale = (torch.from_numpy(one).to(vectors.device) for one in self)
+        mean, scale = (torch.as_tensor(one, device=vectors.device) for one in self)
         if scale.ndim == 1:
             return torch.addcmul(-mean * scale, vectors, scale)
         return (vectors - mean) @ scale
@@ -26,30 +28,31 @@ class Whitening(NamedTuple):
 _measured: WeakKeyDictionary[Encoder, dict[tuple[int, bool], Whitening]] = WeakKeyDictionary()
 
 
-def model_standardisation(encoder: Encoder, layer: int) -> Whitening:
-    """Measured once. One that was measured under TF32 is not used without it."""
-    known, key = _measured.setdefault(encoder, {}), (layer, encoder.rounds_products())
+def model_standardisation(encoder: Encoder, layer: int, gradients: bool = False) -> Whitening:
+    """Measured once, or at each step of training. One from under TF32 is not used without it."""
+    known = {} if gradients else _measured.setdefault(encoder, {})
+    key = layer, encoder.rounds_products()
     if key not in known:
         tokenized = encoder.tokenize(REFERENCE_TEXTS, encoder.token_limit)
+        rows = [tokens.ids for tokens in tokenized]
         known[key] = _standardisation(
             [
-                vectors[np.flatnonzero([start < end for start, end in tokenized[row].spans])]
-                for batch in encoder.encode([tokens.ids for tokens in tokenized], layer, ())
-                for row, vectors in zip(batch.rows, batch.vectors.cpu().numpy(), strict=True)
+                vectors[[at for at, (a, b) in enumerate(tokenized[row].spans) if a < b]]
+                for batch in encoder.encode(rows, layer, (), gradients=gradients)
+                for row, vectors in zip(batch.rows, batch.vectors, strict=True)
             ]
         )
     return known[key]
 
 
-def _standardisation(texts: list[np.ndarray]) -> Whitening:
+def _standardisation(texts: list[torch.Tensor]) -> Whitening:
     """Whiten each dimension alone, which the vectors of a few texts are enough for."""
-    vectors = np.concatenate(texts)
-    mean, variance = vectors.mean(axis=0), vectors.var(axis=0)
+    variance, mean = torch.var_mean(torch.cat(texts), dim=0, correction=0)
     # Part of the mean is only these texts' topics. James-Stein shrinkage takes that part out.
-    noise = np.var([text.mean(axis=0) for text in texts], axis=0, ddof=1).sum() / len(texts)
-    mean *= max(0.0, 1 - noise / max(mean @ mean, 1e-20))
-    floor = variance.mean() / 10 or 1.0  # keeps dead dimensions from growing into noise
-    return Whitening(mean, 1 / np.sqrt(variance + floor))
+    noise = torch.stack([text.mean(dim=0) for text in texts]).var(dim=0).sum() / len(texts)
+    mean = mean * (1 - noise / mean.square().sum().clamp_min(1e-20)).clamp_min(0)
+    floor = variance.mean() / 10  # keeps dead dimensions from growing into noise
+    return Whitening(mean, (variance + torch.where(floor > 0, floor, 1)).rsqrt())
 
 
 class Covariance:

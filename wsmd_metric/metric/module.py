@@ -42,7 +42,7 @@ Returns:
     wsmd_precisions, wsmd_recalls: one for each row.
     wsmd_contradiction, wsmd_contradictions: under the strict preset; lower is better.
     signature: all that decides the scores.
-    roc_auc and average_precision for binary labels; spearman and pearson for graded ones.
+    roc_auc and average_precision for binary labels; spearman, pearson and kendall for graded ones.
 """
 _EVALUATE_ARGUMENTS = set(inspect.signature(evaluate.EvaluationModule.__init__).parameters)
 _NO_LABEL = math.nan

@@ -9,11 +9,13 @@ from .evaluators import (  # noqa: E402
     WSMDEmbeddingSimilarityEvaluator,
     WSMDTripletEvaluator,
 )
+from .loss import WSMDLoss  # noqa: E402
 from .model import WSMDModel  # noqa: E402
 
 __all__ = [
     "WSMDBinaryClassificationEvaluator",
     "WSMDEmbeddingSimilarityEvaluator",
+    "WSMDLoss",
     "WSMDModel",
     "WSMDTripletEvaluator",
 ]

@@ -2,7 +2,7 @@
 
 from .options import Head, Settings
 from .presets import PRESETS, ModelShape, choose_heads, choose_settings, merge_options
-from .signature import digest, require_signature, sign
+from .signature import digest, require_signature, short_signature, sign
 
 __all__ = [
     "PRESETS",
@@ -14,5 +14,6 @@ __all__ = [
     "digest",
     "merge_options",
     "require_signature",
+    "short_signature",
     "sign",
 ]

@@ -151,15 +151,17 @@ def _refuse_word_options(settings: Settings, given: Mapping[str, Any]) -> None:
         raise ValueError(f'{refused[0]} has no effect with fusion="structure-only".')
 
 
-def choose_heads(settings: Settings, shape: ModelShape) -> tuple[Head, ...] | None:
+def choose_heads(
+    settings: Settings, shape: ModelShape, trained: tuple[Head, ...] | None = None
+) -> tuple[Head, ...] | None:
     """The heads in use, checked against the model; or `None` if a probe has to choose them."""
     if (settings.embedding_layer or 0) > shape.layers:
         raise ValueError(
             f"embedding_layer {settings.embedding_layer} is out of range: "
             f"this model has embedding layers 0 to {shape.layers}."
         )
-    if settings.heads:
-        heads = settings.heads
+    if given := settings.heads or trained:
+        heads = given
     elif not settings.layers and settings.fusion == "matched" and shape in _CHOSEN_HEADS:
         heads = _CHOSEN_HEADS[shape]
     elif not settings.layers and settings.method_version > 1:

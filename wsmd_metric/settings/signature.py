@@ -46,6 +46,17 @@ def sign(
     )
 
 
+def short_signature(signature: str) -> str:
+    """For a footnote: the method's version, the models, the language and a hash of the whole."""
+    parts = dict(part.partition(":")[::2] for part in signature.split("|"))
+    if not parts.keys() >= {"wsmd", "model"}:
+        raise ValueError(f"This is not the long form of a signature: {signature[:80]!r}.")
+    labels = (parts[name] for name in ("model", "entailment_model") if name in parts)
+    models = "+".join(one.rpartition("@")[0].rpartition("/")[2] for one in labels)
+    shown = f"wsmd:{parts['wsmd']}", models, parts.get("lang"), digest(signature)
+    return "|".join(filter(None, shown))
+
+
 def describe_heads(heads: Sequence[Head], heads_per_layer: int) -> str:
     """Such as `4.*,5.0,5.3`, where the star is all of a layer's heads."""
     described = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...encoder import Batch
 from ...grouping import in_groups
 from ...text.syntax import subtree_members
 from ..bounds import Centres, cheapest_partners
-from ..interface import Attribution, Block, Method, Pair, Stored, Terms
+from ..interface import Attribution, Block, Method, Pair, SentenceScore, Stored, Terms
 from ..pooling import WordBatch, precise_type, unit
 from ..splitting import SplitSentence
 from . import formulas
@@ -67,6 +68,19 @@ class DefaultMethod(Method):
         with torch.autocast(torch.device(self.encoder.device).type, enabled=False):
             return self._summed(self.compare(pairs, precise), len(pairs))
 
+    def require_trainable(self) -> None:
+        return None
+
+    def tensor_similarities(self, pairs: Sequence[Pair]) -> Tensor:
+        equal = [float(first.key == second.key) for first, second in pairs]
+        found = torch.tensor(equal, device=self.encoder.device)
+        rows = [at for at, (a, b) in enumerate(pairs) if a.key and b.key and a.key != b.key]
+        if not rows:  # constants, on which a trainer still calls `backward`
+            return found.requires_grad_(torch.is_grad_enabled())
+        ordered = [tuple(sorted(pairs[row], key=attrgetter("key"))) for row in rows]
+        found[rows] = 1 - self.tensor_terms(ordered)["distance"].mean(dim=1)
+        return found
+
     def _summed(self, batches: Iterable[Compared], pairs: int) -> dict[str, Tensor]:
         rows, parts = [], []
         for batch in batches:
@@ -106,7 +120,9 @@ class DefaultMethod(Method):
 
     def _attribute(self, first: Text, second: Text) -> Attribution:
         with torch.inference_mode():
-            return self._attributed(self.compare([(first, second)], True), first, second)
+            batches = list(self.compare([(first, second)], True))
+            found = self._attributed(batches, first, second)
+            return found._replace(sentences=_sentence_scores(batches, (first, second)))
 
     def _attributed(self, batches: Iterable[Compared], first: Text, second: Text) -> Attribution:
         split = len(first.words)
@@ -194,6 +210,20 @@ class DefaultMethod(Method):
         return (
             text.mass.astype(np.float32) @ text.vectors[:, :width] if text.key else np.zeros(width)
         )
+
+
+def _sentence_scores(batches: Sequence[Compared], texts: Pair) -> list[SentenceScore]:
+    sums = [np.zeros((len(text.sentences), 2)) for text in texts]  # of credit, and of mass
+    for batch in batches:
+        for side, credit in enumerate(batch.credits):
+            parts = (credit * batch.keep).mean(dim=1), batch.shares[side].sum(dim=1)
+            places = [link.places[side] for link in batch.links]
+            np.add.at(sums[side], places, _array(torch.stack(parts, dim=1)))
+    return [
+        SentenceScore(side, sentence.text, float(credit / mass))
+        for side, text in enumerate(texts)
+        for sentence, (credit, mass) in zip(text.sentences, sums[side], strict=True)
+    ]
 
 
 def _directions(sentences: Sequence[Sentence], width: int) -> Tensor:

@@ -1,0 +1,135 @@
+"""The default model trained on PAWS-Wiki dev: with `WSMDLoss`, and with `CoSENTLoss` on cosine.
+
+python -m benchmarks.training [quality] [memory] [steps]
+"""
+
+import tempfile
+import time
+import warnings
+from collections.abc import Iterator
+from functools import cache, partial
+from statistics import median
+from typing import Any
+
+import datasets
+import numpy as np
+import psutil
+import transformers
+from sentence_transformers import (
+    SentenceTransformer,
+    SentenceTransformerTrainer,
+    SentenceTransformerTrainingArguments,
+)
+from sentence_transformers.sentence_transformer.losses import CoSENTLoss
+
+from wsmd_metric import WSMDWarning
+from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
+from wsmd_metric.settings.presets import ENGLISH_MODEL
+
+from . import data, suite
+from .measuring import Table, print_tables, ratio, remembered
+from .suite import Task
+
+ARGUMENTS = {
+    "num_train_epochs": 1,
+    "per_device_train_batch_size": 16,
+    "learning_rate": 1e-4,
+    "warmup_steps": 20,
+}
+_LOSSES = {"WSMD": WSMDLoss, "Cosine": CoSENTLoss}
+_SETS = ("paws", "stsb", "sts3k", "paws-x-de", "paws-x-zh")
+_PAWS_X_ROWS = 500
+
+
+class Watch(transformers.TrainerCallback):
+    """Each step's seconds, and the resident memory after it."""
+
+    def __init__(self) -> None:
+        self.seconds: list[float] = []
+        self.gigabytes: list[float] = []
+
+    def on_step_begin(self, *_: Any, **__: Any) -> None:
+        self._start = time.perf_counter()
+
+    def on_step_end(self, *_: Any, **__: Any) -> None:
+        self.seconds.append(time.perf_counter() - self._start)
+        self.gigabytes.append(psutil.Process().memory_info().rss / 1e9)
+
+
+def train(loss: Any, pairs: data.Labelled, **arguments: Any) -> tuple[SentenceTransformer, Watch]:
+    model, watch = SentenceTransformer(ENGLISH_MODEL), Watch()
+    with tempfile.TemporaryDirectory() as folder:
+        settings = SentenceTransformerTrainingArguments(
+            folder, save_strategy="no", disable_tqdm=True, report_to="none", **ARGUMENTS | arguments
+        )
+        columns = dict(zip(("first", "second", "label"), pairs, strict=True))
+        trainer = SentenceTransformerTrainer(
+            model,
+            settings,
+            datasets.Dataset.from_dict(columns),
+            loss=loss(model),
+            callbacks=[watch],
+        )
+        trainer.remove_callback(transformers.PrinterCallback)
+        trainer.train()
+    return model, watch
+
+
+@cache
+def trained(name: str) -> tuple[SentenceTransformer, Watch]:
+    return train(_LOSSES[name], data.read(data.PAWS_DEV))
+
+
+def similarities(model: SentenceTransformer, name: str, task: Task) -> np.ndarray:
+    first, second = task.predictions, [references[0] for references in task.references]
+    if name == "WSMD":
+        return WSMDModel(model, lang=task.lang).scorer.similarities(first, second)
+    return model.similarity_pairwise(model.encode(first), model.encode(second)).numpy()
+
+
+def quality_rows() -> Iterator[list[str]]:
+    """The English model reads PAWS-X too, so those columns show only what carries over."""
+    tasks = [suite.load(name) for name in _SETS]
+    tasks = [one if one.lang == "en" else one.take(slice(_PAWS_X_ROWS)) for one in tasks]
+
+    def scores(name: str, when: str, task: Task) -> np.ndarray:
+        model = trained(name)[0] if when == "after" else SentenceTransformer(ENGLISH_MODEL)
+        return similarities(model, name, task)
+
+    for name in _LOSSES:
+        for when in ("before", "after"):
+            found = (
+                remembered((name, when, ARGUMENTS, task[:3]), partial(scores, name, when, task))
+                for task in tasks
+            )
+            cells = (
+                f"{task.estimate(one).percent():.1f}"
+                for task, one in zip(tasks, found, strict=True)
+            )
+            yield [f"{name}, {when}", *cells]
+
+
+def memory_rows() -> Iterator[list[str]]:
+    fifths = np.array_split(trained("WSMD")[1].gigabytes, 5)
+    yield ["Highest", *(f"{one.max():.2f} GB" for one in fifths)]
+
+
+def step_rows() -> Iterator[list[str]]:
+    """Short runs in turns, on the same batches. The first steps of each warm up."""
+    seconds: dict[str, list[float]] = {name: [] for name in _LOSSES}
+    for start in range(0, 576, 192):
+        pairs = data.read(data.PAWS_DEV).take(slice(start, start + 192))
+        for name, loss in _LOSSES.items():
+            seconds[name].append(float(np.mean(train(loss, pairs)[1].seconds[2:])))
+    yield [*(f"{median(one):.2f} s" for one in seconds.values()), ratio(*seconds.values())]
+
+
+_TABLES: dict[str, Table] = {
+    "quality": (["× 100", *_SETS], quality_rows),
+    "memory": (["Memory, by fifth of the run", *"12345"], memory_rows),
+    "steps": (["A `WSMDLoss` step", "A `CoSENTLoss` step", "Ratio"], step_rows),
+}
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", WSMDWarning)
+    print_tables(_TABLES)

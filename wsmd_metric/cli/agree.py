@@ -1,0 +1,50 @@
+"""`wsmd agree`."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from ..files.options import ReadOptions
+from .flags import AsJson, Measure, PairsFile, Preset, Seed, SystemColumn, with_flags
+from .messages import say
+
+
+@with_flags
+def agree(
+    file: PairsFile = None,
+    *,
+    system_column: SystemColumn = None,
+    segment_column: Annotated[
+        str | None, typer.Option(help="Rows with one value here are resampled together.")
+    ] = None,
+    resamples: Annotated[int, typer.Option(min=1, help="For intervals.")] = 1000,
+    seed: Seed = 0,
+    measure: Measure = "similarity",
+    as_json: AsJson = False,
+    preset: Preset = "default",
+    options: dict[str, Any],
+    reading: ReadOptions,
+) -> None:
+    """Measure agreement with human ratings, over rows and over systems."""
+    from ..files.pairs import open_pairs
+
+    with open_pairs(file, reading) as pairs:
+        say(*pairs.notes)
+        rows, ratings = list(pairs), pairs.labels()
+        named = {"systems": system_column, "segments": segment_column}
+        groups = {name: pairs.column(column) for name, column in named.items() if column}
+
+    from ..analysis.human_ratings import human_agreement
+    from ..inputs import require_measure
+    from ..scorer import WSMD
+
+    scorer = WSMD(preset, **options)
+    require_measure(measure, scorer.measures)
+    scores: Any = scorer.score([r.predictions[0] for r in rows], [r.references for r in rows])
+    found = human_agreement(
+        scores.measure(measure), ratings, **groups, resamples=resamples, seed=seed
+    )
+    about = {"measure": measure, "signature": scores.signature}
+    print(json.dumps(found.to_dict() | about) if as_json else found)
+    say(f"Signature: {scores.signature}")

@@ -1,0 +1,61 @@
+"""Finds two words that took each other's place in the attention."""
+
+import numpy as np
+
+from ..methods.interface import Block
+from .pairing import Run
+
+_LEAST_GAIN = 0.2  # of the two words' disagreement
+
+
+def exchanged_words(
+    block: Block, equal: dict[int, int], light: np.ndarray
+) -> tuple[Run, Run] | None:
+    """The two whose attention agrees far better once they trade partners, if there are any."""
+    pairs = block.pairs_within(equal)
+    if len(pairs) < 3:
+        return None
+    ours, theirs = (np.array(side) for side in zip(*pairs, strict=True))
+    first, second = (
+        structure[:, places[:, None] - start, places - start]
+        for structure, places, start in zip(
+            block.structures, (ours, theirs), block.starts, strict=True
+        )
+    )
+    squares = ((first - second) ** 2).sum(axis=0)
+    disagreement = squares.sum(axis=0) + squares.sum(axis=1)
+    gains = _exchange_gains(first, second) * np.outer(~light[ours], ~light[ours])
+    a, b = sorted(divmod(int(gains.argmax()), len(gains)))
+    if gains[a, b] <= _LEAST_GAIN * (disagreement[a] + disagreement[b]):
+        return None
+    # Words that come or go between the two, as in a passive, may be what keeps the roles.
+    if _unpaired_between(ours, a, b) != _unpaired_between(theirs, a, b):
+        return None
+    if theirs[a] < theirs[b]:
+        return [int(ours[a])], [int(ours[b])]
+    return _moved_with(int(ours[a]), equal, light), _moved_with(int(ours[b]), equal, light)
+
+
+def _unpaired_between(places: np.ndarray, a: int, b: int) -> int:
+    low, high = sorted(places[[a, b]])
+    return int(high - low - ((low <= places) & (places < high)).sum())
+
+
+def _exchange_gains(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """By how much `Σ (A - B)²` falls when two words exchange their rows and columns of `B`."""
+
+    def crossed(x: np.ndarray) -> np.ndarray:
+        own = np.diagonal(x, axis1=1, axis2=2)
+        return x + x.swapaxes(1, 2) - own[:, :, None] - own[:, None, :]
+
+    products = first @ second.swapaxes(1, 2) + first.swapaxes(1, 2) @ second
+    return 2 * (crossed(products) + crossed(first) * crossed(second)).sum(axis=0)
+
+
+def _moved_with(word: int, equal: dict[int, int], light: np.ndarray) -> Run:
+    """The whole of a name, such as New York."""
+    ends = [word, word]
+    for end, step in enumerate((-1, 1)):
+        while equal.get(at := ends[end] + step) == equal[ends[end]] + step and not light[at]:
+            ends[end] = at
+    return list(range(ends[0], ends[1] + 1))

@@ -1,0 +1,150 @@
+"""`WSMDLoss`: trains a sentence-transformers model so that WSMD ranks its examples rightly."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import torch
+from sentence_transformers import SentenceTransformer
+from torch import Tensor
+
+from .. import inputs
+from ..encoder.trained_heads import keep_trained_heads
+from ..methods import Method, Statistics
+from ..notices import Trouble, warn
+from ..scoring.review import advice
+from ..scoring.rows import split_rows
+from ..settings import Head
+from .model import WSMDModel
+from .passing_texts import pass_texts_on, texts_of
+
+Column = tuple[list[str], str | None]  # texts, and their prompt
+_MIXED_TYPES = {"fp16": torch.float16, "bf16": torch.bfloat16}
+
+
+class WSMDLoss(torch.nn.Module):
+    """A ranking loss on WSMD's similarity, for the stock `SentenceTransformerTrainer`.
+
+    It takes two texts with a binary or graded label, as `CoSENTLoss` does, or an anchor, a positive
+    and any number of negatives. `scale` multiplies similarities; `options` are those of `WSMD`.
+    """
+
+    def __init__(self, model: SentenceTransformer, *, scale: float = 20.0, **options: Any) -> None:
+        super().__init__()
+        if not isinstance(model, SentenceTransformer):
+            raise TypeError(
+                "model must be the SentenceTransformer that the trainer gets, not "
+                f"{type(model).__name__}."
+            )
+        if not 0 < scale < torch.inf:
+            raise ValueError(f"scale must be above 0, not {scale!r}.")
+        if given := options.keys() & {"device", "dtype"}:
+            raise ValueError(
+                f"{min(given)} would train a copy of the model. Move or convert the model itself, "
+                "or set bf16 or fp16 in the training arguments."
+            )
+        self.model: Any = model
+        self.scale, self._options, self._warned = scale, options, Trouble(0)
+        self._weights: list[tuple[Any, ...]] = []
+        self._open(model)
+        self._options = options | {"layers": None, "heads": self.heads}
+        pass_texts_on(model)
+
+    @property
+    def heads(self) -> tuple[Head, ...]:
+        """They stay fixed, and are saved with the model and its checkpoints."""
+        return self._method.heads
+
+    def forward(self, features: Iterable[Mapping[str, Any]], labels: Tensor | None) -> Tensor:
+        columns = [texts_of(one) for one in features]
+        if labels is None and len(columns) > 2:
+            found = self.scale * self._against_first(columns)
+            return -found.log_softmax(dim=1)[:, 0].mean()
+        if labels is None or len(columns) != 2 or labels.numel() != len(columns[0][0]):
+            raise ValueError(
+                "WSMDLoss takes two text columns and one number named label or score, or else an "
+                f"anchor, a positive and negatives without a label. This data set has "
+                f"{len(columns)} text columns and {'no' if labels is None else 'a'} label."
+            )
+        labels = labels.flatten().float()
+        if not labels.isfinite().all():
+            raise ValueError("A label is not a finite number.")
+        found = self.scale * self._against_first(columns)[:, 0]
+        # CoSENT: each pair against every pair that has a higher label.
+        gaps = (found[:, None] - found)[labels[:, None] < labels]
+        return torch.cat([gaps, gaps.new_zeros(1)]).logsumexp(dim=0)
+
+    def similarities(self, first: Iterable[str], second: Iterable[str]) -> Tensor:
+        """Row by row, as the scorer gives them, with gradients."""
+        first, second = inputs.as_pairs(first, second)
+        if not first:
+            return torch.empty(0)
+        return self._against_first([(first, None), (second, None)])[:, 0]
+
+    def get_config_dict(self) -> dict[str, Any]:
+        """For the model card."""
+        shown = {k: v for k, v in self._options.items() if k not in ("token", "cache_dir")}
+        return {"scale": self.scale} | {k: str(v) for k, v in shown.items() if v is not None}
+
+    def _against_first(self, columns: Sequence[Column]) -> Tensor:
+        """Of shape (rows, other columns)."""
+        model = self._unwrapped()
+        self._open(model)
+        records = {}
+        with _mixed_precision(model):
+            for prompt in dict.fromkeys(prompt for _, prompt in columns):
+                texts = [text for column in columns if column[1] == prompt for text in column[0]]
+                records[prompt] = self._read(texts, prompt)
+        first, *others = ([records[prompt][text] for text in texts] for texts, prompt in columns)
+        pairs = [pair for other in others for pair in zip(first, other, strict=True)]
+        return self._method.tensor_similarities(pairs).view(len(others), -1).T
+
+    def _read(self, texts: list[str], prompt: str | None) -> dict[str, Any]:
+        method, rows = self._method, [[text] for text in inputs.as_texts(texts, "a batch")]
+        splits, _, troubles = split_rows(method, Statistics(), rows, prompt, quiet=True)
+        for row, flags in zip(rows, troubles, strict=True):
+            for kind in (Trouble(flags) & ~self._warned).kinds if flags else ():
+                self._warned |= kind
+                warn(f"In the training data, {advice(kind, row, method.split.max_tokens)}")
+        records = method.prepare(
+            list(splits.values()), method.scoring_heads, Statistics(), gradients=True
+        )
+        return dict(zip(splits, records, strict=True))
+
+    def _unwrapped(self) -> Any:
+        """The trainer puts the model here as it runs it: compiled, say, or made anew."""
+        if torch.distributed.is_initialized() and torch.distributed.get_world_size() > 1:
+            raise ValueError(
+                "WSMDLoss does not support distributed training (DDP, FSDP or DeepSpeed): "
+                "gradients would not be shared. Train in one process."
+            )
+        return next(one for one in self.model.modules() if isinstance(one, SentenceTransformer))
+
+    def _open(self, model: Any) -> None:
+        """Anew only if the weights were moved or replaced, since gradients must reach them."""
+        weights = [(id(one), one.device, one.dtype) for one in model.parameters()]
+        if weights == self._weights:
+            return
+        dtype = str(model.transformers_model.dtype).removeprefix("torch.")
+        scorer = WSMDModel(model, **self._options, dtype=dtype).scorer
+        if scorer.settings.needs_corpus or scorer.threshold is not None:
+            raise ValueError(
+                "Corpus statistics and calibration do not follow a model that trains. Use the "
+                "default preset, without idf or corpus whitening."
+            )
+        scorer._method.require_trainable()
+        self._method: Method = scorer._method
+        self._weights = weights
+        keep_trained_heads(model.transformers_model, self.heads)
+
+
+def _mixed_precision(model: Any) -> AbstractContextManager[Any]:
+    """accelerate applies it inside the model's `forward`, which this loss does not call."""
+    if "_original_forward" not in vars(model):
+        return nullcontext()
+    from accelerate.state import AcceleratorState
+
+    name = AcceleratorState().mixed_precision
+    if name not in (*_MIXED_TYPES, "no"):
+        raise ValueError(f"WSMDLoss does not support {name} mixed precision. Use bf16 or fp16.")
+    return torch.autocast(model.device.type, _MIXED_TYPES.get(name), enabled=name != "no")
