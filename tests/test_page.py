@@ -1,11 +1,16 @@
 import re
 import shutil
+import threading
+from pathlib import Path
 
+import openpyxl
 import pytest
+from gradio_client import Client, handle_file
 from playwright.sync_api import expect, sync_playwright
 from support import SMALL, read_csv, write_csv
 
-from wsmd_metric.demo import launch, service
+from wsmd_metric.demo import launch, service, wording
+from wsmd_metric.demo.page import EXAMPLES
 
 A, B = "The dog chased the postman.", "The postman chased the dog."
 expect.set_options(timeout=90_000)
@@ -18,10 +23,11 @@ def visit(default, small):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
-        def open_page():
-            page = browser.new_context().new_page()
+        def open_page(**context):
+            page = browser.new_context(**context).new_page()
             page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
             page.goto(served.local_url)
+            expect(page.get_by_label("First text")).to_be_visible()
             return page
 
         yield open_page
@@ -36,6 +42,31 @@ def fill(page, first, second):
 
 def press_score(page):
     page.get_by_role("button", name="Score", exact=True).click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def control(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def choose(page, label, option):
+    control(page, label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    page.keyboard.press("Escape")
+
+
+def upload(page, path):
+    page.get_by_role("tab", name="A file of pairs").click()
+    page.locator("#upload input[type=file]").set_input_files(path)
+
+
+def downloaded(page):
+    with page.expect_download(timeout=90_000) as download:
+        page.locator("#download a").click(timeout=90_000)
+    return read_csv(download.value.path())
 
 
 def expect_score(page, scorer, first, second, tile="#wsmd-score"):
@@ -74,9 +105,7 @@ def test_refusals_and_hostile_text(visit):
 def test_upload_and_download(visit, default, tmp_path):
     def submit(name, rows):
         page = visit()
-        page.get_by_role("tab", name="A file of pairs").click()
-        path = write_csv(tmp_path / name, rows, delimiter=";")
-        page.locator("#upload input[type=file]").set_input_files(path)
+        upload(page, path := write_csv(tmp_path / name, rows, delimiter=";"))
         if path.stat().st_size <= service.MAX_FILE_BYTES:
             expect(page.locator("#upload a")).to_be_visible()
             page.get_by_role("button", name="Score the file").click()
@@ -84,9 +113,7 @@ def test_upload_and_download(visit, default, tmp_path):
 
     header = ["sentence1", "sentence2"]
     page = submit("pairs.csv", [header, [A, B], ["=1+1", A]])
-    with page.expect_download(timeout=90_000) as download:
-        page.locator("#download a").click(timeout=90_000)
-    rows = read_csv(download.value.path())
+    rows = downloaded(page)
     assert float(rows[0]["wsmd_similarity"]) == pytest.approx(
         default.similarities([A], [B])[0], abs=1e-5
     )
@@ -101,8 +128,7 @@ def test_upload_and_download(visit, default, tmp_path):
 
 def test_two_visitors_each_get_their_own_result(visit, default, small):
     one, other = visit(), visit()
-    other.get_by_label("Model").click()
-    other.get_by_role("option", name=SMALL.rpartition("/")[2]).click()
+    choose(other, "Model", SMALL.rpartition("/")[2])
     other.get_by_label("number input for Structure weight").fill("0.9")
     fill(one, A, B)
     fill(other, A, B)
@@ -110,6 +136,180 @@ def test_two_visitors_each_get_their_own_result(visit, default, small):
     press_score(other)
     expect_score(one, default, A, B)
     expect_score(other, small.replace(structure_weight=0.9), A, B)
+
+
+def shades(page):
+    """The opacity of each word's orange."""
+    styles = page.locator(".shaded span[title]").evaluate_all(
+        "all => all.map(s => s.style.background)"
+    )
+    return [float(re.findall(r"[\d.]+", style)[-1]) for style in styles]
+
+
+def test_findings_lead_and_the_page_says_how_to_read_them(visit, default):
+    page, strongest = visit(), []
+    for name, finding in (
+        ("Passive, same meaning", "Reordered"),
+        ("Reversed direction", "Roles changed"),
+    ):
+        press(page, name)
+        expect_score(page, default, *EXAMPLES[name][:2])
+        expect(page.locator(".wsmd-explanation > :first-child li").first).to_contain_text(finding)
+        strongest.append(sum(shades(page)) / len(shades(page)))
+    assert strongest[0] < 0.8 * strongest[1]
+    expect(page.locator("#result")).to_contain_text("1 means the same text")
+    for name in ("preset", "lang", "model", "weight", "first", "second"):
+        expect(page.get_by_text(wording.HELP[name])).to_be_visible()
+    expect(page.get_by_text("barely notices negation")).to_be_visible()
+
+
+def test_a_late_result_is_not_shown_under_other_inputs(visit, default, monkeypatch):
+    report, gates = (
+        service.pair_report,
+        {name: threading.Event() for name in (A, "Flights from Oslo to Lima")},
+    )
+    started, slow, quick = threading.Event(), *gates.values()
+
+    def held_back(first, *rest):
+        started.set()
+        assert gates[first].wait(90)
+        return report(first, *rest)
+
+    monkeypatch.setattr(service, "pair_report", held_back)
+    page = visit()
+    press(page, "Swapped roles")
+    while not started.is_set():
+        page.wait_for_timeout(50)
+    started.clear()
+    press(page, "Reversed direction")
+    expect(page.get_by_label("First text")).to_have_value("Flights from Oslo to Lima")
+    page.wait_for_timeout(500)
+    slow.set()
+    while not started.is_set():  # the second request goes out once the first reply is in
+        page.wait_for_timeout(50)
+    expect(page.locator("#result")).to_have_text("Scoring…")
+    quick.set()
+    expect_score(page, default, *EXAMPLES["Reversed direction"][:2])
+    page.get_by_label("number input for Structure weight").fill("0.9")
+    expect(page.locator("#result")).to_have_text("The inputs have changed. Score them again.")
+
+
+def test_another_file_takes_the_old_download_away(visit, tmp_path):
+    page, header = visit(), ["sentence1", "sentence2"]
+    upload(page, write_csv(tmp_path / "one.csv", [header, [A, B]]))
+    press(page, "Score the file")
+    assert len(downloaded(page)) == 1
+    page.locator("#upload").get_by_label("Clear").click()
+    upload(page, write_csv(tmp_path / "two.csv", [header, [A, B], [B, "It may snow."]]))
+    expect(page.locator("#preview")).to_contain_text("It may snow.")
+    expect(page.locator("#download")).to_be_hidden()
+    expect(page.locator("#outcome")).not_to_contain_text("Scored")
+    press(page, "Score the file")
+    assert len(downloaded(page)) == 2
+
+
+def test_german_under_english_names_the_control(visit, tmp_path):
+    page, pair = visit(), EXAMPLES["German"][:2]
+    fill(page, *pair)
+    press_score(page)
+    expect(page.locator("#result .note")).to_contain_text("Set Language to")
+    upload(page, write_csv(tmp_path / "german.csv", [["prediction", "reference"], pair]))
+    press(page, "Score the file")
+    expect(page.locator("#outcome")).to_contain_text("Set Language to")
+
+
+def test_the_visitor_picks_the_sheet_and_the_columns(visit, default, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.title = "Notes"
+    book.active.append(["Made on", "Monday"])
+    for title, rows in {
+        "Trial": [["sentence1", "sentence2"], ["It may snow.", "It may rain."]],
+        "Run": [["Alt", "Neu", "Soll"], ["Nothing like it.", A, B]],
+    }.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "run.xlsx")
+    page = visit()
+    upload(page, tmp_path / "run.xlsx")
+    expect(control(page, "Sheet")).to_have_value("Trial")
+    choose(page, "Sheet", "Run")
+    expect(page.locator("#preview")).to_contain_text("Nothing like it.")
+    press(page, "Score the file")
+    expect(page.locator("#outcome")).to_contain_text("Choose the Prediction and Reference columns")
+    choose(page, "Prediction column", "Neu")
+    choose(page, "Reference columns", "Soll")
+    press(page, "Score the file")
+    [row] = downloaded(page)
+    assert float(row["wsmd_similarity"]) == pytest.approx(
+        default.similarities([A], [B])[0], abs=1e-5
+    )
+    assert "--" not in page.locator("body").inner_text()
+
+
+def test_a_first_row_in_doubt_is_the_visitors_to_settle(visit, tmp_path):
+    page = visit()
+    upload(page, write_csv(tmp_path / "words.csv", [["car", "auto"], ["sea", "ocean"]]))
+    expect(control(page, "The first row")).to_have_value("names the columns")
+    choose(page, "The first row", "is a pair")
+    expect(page.locator("#preview")).to_contain_text("column_1")
+    press(page, "Score the file")
+    assert [row["column_1"] for row in downloaded(page)] == ["car", "sea"]
+
+
+def test_on_a_phone_the_result_comes_into_view_and_fits(visit):
+    page = visit(viewport={"width": 390, "height": 700})
+    first, second = (page.get_by_label(f"{one} text").bounding_box() for one in ("First", "Second"))
+    assert second["y"] > first["y"] + first["height"]
+    press_score(page)
+    expect(page.locator(".refusal")).to_be_in_viewport()
+    fill(page, A, B)
+    press_score(page)
+    expect(page.locator(".findings")).to_be_in_viewport()
+    boxes = [image.bounding_box() for image in page.locator("#result img").all()]
+    assert len(boxes) == 2 and all(box["x"] + box["width"] <= 390 for box in boxes)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_examples_keep_the_settings_that_can_read_them(visit, small):
+    page = visit()
+    choose(page, "Model", name := SMALL.rpartition("/")[2])
+    page.get_by_label("number input for Structure weight").fill("0.9")
+    press(page, "Swapped roles")
+    expect_score(page, small.replace(structure_weight=0.9), A, B)
+    expect(control(page, "Model")).to_have_value(name)
+    press(page, "German")
+    expect(page.locator(".signature")).to_contain_text(
+        re.compile("multilingual.*lang:de.*weight:0.9")
+    )
+    expect(control(page, "Model")).to_have_value(service.OWN_MODEL)
+
+
+def test_a_paper_preset_comes_with_its_note(visit):
+    page = visit()
+    choose(page, "Preset", "paper-wmd")
+    choose(page, "Model", SMALL.rpartition("/")[2])
+    press(page, "Negation")
+    expect(page.locator(".note").first).to_contain_text(re.compile('"not".*raise the score'))
+
+
+def test_the_legend_holds_in_the_dark(visit):
+    page = visit(color_scheme="dark")
+    press(page, "Swapped roles")
+    expect(page.locator("body")).to_have_class(re.compile("dark"))
+    expect(page.locator(".legend")).to_contain_text("The more orange a word")
+    assert not re.search("darker|lighter", page.locator("#result").inner_text())
+
+
+def test_the_api_routes(visit, default, tmp_path):
+    client, expected = (
+        Client(visit().url, download_files=tmp_path),
+        default.similarities([A], [B])[0],
+    )
+    assert f'id="wsmd-score">{expected:.3f}<' in client.predict(A, B, api_name="/score")
+    path = write_csv(tmp_path / "pairs.csv", [["sentence1", "sentence2"], [A, B]])
+    told, scores = client.predict(handle_file(str(path)), api_name="/file")
+    assert f"{expected:.3f}" in told and len(read_csv(Path(scores["value"]))) == 1
 
 
 def test_only_listed_models_load(tmp_path):

@@ -1,23 +1,16 @@
 """The Gradio page."""
 
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
+import json
+from collections.abc import Sequence
 from typing import Any
 
 import gradio as gr
 
-from ..explanation.markup import escape
-from ..files.table import ReadError
 from ..settings import Settings
-from . import service
+from . import file_tab, freshness, service, wording
+from .wording import HELP
 
 _WEIGHT = Settings().structure_weight
-_INTRODUCTION = """
-# WSMD: who did what to whom?
-A similarity from 0 to 1 that compares two texts by their words **and** by how an encoder's
-attention links those words.
-"""
 EXAMPLES = {
     "Swapped roles": ["The dog chased the postman.", "The postman chased the dog.", "en"],
     "Passive, same meaning": [
@@ -26,6 +19,7 @@ EXAMPLES = {
         "en",
     ],
     "Reversed direction": ["Flights from Oslo to Lima", "Flights from Lima to Oslo", "en"],
+    "Negation, for strict": ["The drug is safe.", "The drug is not safe.", "en"],
     "German": ["Der Hund jagte den Briefträger.", "Der Briefträger jagte den Hund.", "de"],
     "Chinese": ["警察抓住了小偷。", "小偷抓住了警察。", "zh"],
     "It gets this one wrong: same meaning": ["Anna married Peter.", "Peter married Anna.", "en"],
@@ -40,95 +34,85 @@ _STYLE = """
 .tile .value { font-size: 2em; font-weight: 600 }
 .refusal { padding: 10px; border-left: 4px solid #c0392b; overflow-wrap: anywhere }
 .signature { font: 0.75em monospace; opacity: 0.7; overflow-wrap: anywhere }
+:root, :root .dark { --block-info-text-color: var(--block-title-text-color) !important }
+.scale, .status { opacity: 0.8 }
+#examples { gap: 6px; flex-wrap: wrap }
+#examples button { flex: none; width: auto }
+#result, #outcome { scroll-margin-top: 70px }
+body:not(:has(#outcome .scored)) #download { display: none }
 @media (max-width: 600px) { .app, .html-container { padding: 4px !important } }
 """
-
-
-def _refusal(message: str) -> str:
-    return f'<p class="refusal" role="alert">{escape(message)}</p>'
+# An example keeps the visitor's settings, unless they cannot read its language.
+_FILL_IN = """(preset, model) => {
+    const [first, second, lang] = EXAMPLE, [own, multilingual] = MODELS;
+    if (lang !== "en" && preset.startsWith("paper")) preset = "default";
+    if (lang !== "en" && model !== multilingual) model = own;
+    return [first, second, preset, model, lang];
+}""".replace("MODELS", json.dumps([service.OWN_MODEL, service.MULTILINGUAL_MODEL]))
+_PRESS_SCORE = "() => { setTimeout(() => document.getElementById('score').click(), 100) }"
 
 
 def _score_pair(first: str, second: str, preset: str, model: str, lang: str, weight: float) -> str:
     try:
         return service.pair_report(first, second, preset, model, lang, weight)
-    except (ValueError, TypeError, OSError) as error:
-        return _refusal(str(error))
+    except service.BAD_INPUT as error:
+        return wording.refusal(error)
 
 
-def _score_example(first: str, second: str, lang: str) -> tuple[Any, ...]:
-    choice = ("default", service.OWN_MODEL, lang, _WEIGHT)
-    return _score_pair(first, second, *choice), choice[0], choice[1], choice[3]
+def _score_stamped(stamp: str, *inputs: Any) -> str:
+    return freshness.reply(stamp, _score_pair(*inputs))
 
 
-def _score_file(
-    upload: str | None, preset: str, model: str, lang: str, weight: float
-) -> Iterator[tuple[str, Any]]:
-    """A generator, so that our copy of the result is deleted once Gradio has taken its own."""
-    hidden = gr.File(value=None, visible=False)
-    if not upload:
-        yield _refusal("Upload a file first."), hidden
-        return
-    with tempfile.TemporaryDirectory(prefix="wsmd-") as folder:
-        output = Path(folder) / "wsmd-scores.csv"
-        try:
-            notes = service.score_file(Path(upload), output, preset, model, lang, weight)
-        except (ValueError, TypeError, OSError) as error:
-            cause = error.cause if isinstance(error, ReadError) else str(error)
-            yield _refusal(cause.replace(upload, Path(upload).name)), hidden
-            return
-        told = "".join(
-            f"<p>{escape(note.replace(upload, Path(upload).name))}</p>" for note in notes
+def _settings() -> list[Any]:
+    models = [(name.rpartition("/")[2], name) for name in service.MODELS]
+    with gr.Row():
+        preset = gr.Dropdown(
+            list(service.PRESETS), label="Preset", info=HELP["preset"], min_width=130
         )
-        yield told, gr.File(value=str(output), visible=True)
+        lang = gr.Dropdown(
+            list(service.LANGUAGES), label="Language", info=HELP["lang"], min_width=130
+        )
+        model = gr.Dropdown(models, label="Model", info=HELP["model"], min_width=240)
+        weight = gr.Slider(
+            0, 1, _WEIGHT, step=0.05, label="Structure weight λ", info=HELP["weight"], min_width=310
+        )
+    return [preset, model, lang, weight]
+
+
+def _pair_tab(choice: Sequence[Any]) -> None:
+    limit = f"At most {service.MAX_CHARACTERS:,} characters"
+    with gr.Row():
+        texts = [
+            gr.Textbox(
+                label=f"{name.capitalize()} text",
+                info=HELP[name],
+                lines=2,
+                placeholder=limit,
+                min_width=280,
+            )
+            for name in ("first", "second")
+        ]
+    with gr.Row(elem_id="examples"):
+        for name, example in EXAMPLES.items():
+            fill_in = _FILL_IN.replace("EXAMPLE", json.dumps(example))
+            gr.Button(name, size="sm", min_width=0).click(
+                None, choice[:2], [*texts, *choice[:3]], js=fill_in, api_visibility="private"
+            ).then(None, js=_PRESS_SCORE, api_visibility="private")
+    button = gr.Button("Score", variant="primary", elem_id="score")
+    result = gr.HTML(elem_id="result")
+    freshness.connect(button, _score_stamped, [*texts, *choice], result)
+    gr.Button(visible=False).click(_score_pair, [*texts, *choice], result, api_name="score")
 
 
 def build_page() -> gr.Blocks:
     with gr.Blocks(title="WSMD", analytics_enabled=False, delete_cache=(600, 3600)) as page:
-        gr.Markdown(_INTRODUCTION)
-        with gr.Row():
-            preset = gr.Dropdown(list(service.PRESETS), label="Preset", min_width=130)
-            lang = gr.Dropdown(list(service.LANGUAGES), label="Language", min_width=100)
-            names = [(name.rpartition("/")[2], name) for name in service.MODELS]
-            model = gr.Dropdown(names, label="Model", scale=2, min_width=240)
-            weight = gr.Slider(
-                0, 1, _WEIGHT, step=0.05, label="Structure weight λ", scale=2, min_width=240
-            )
-        choice = [preset, model, lang, weight]
+        gr.Markdown(wording.INTRODUCTION)
+        choice = _settings()
         with gr.Tab("Two sentences"):
-            limit = f"At most {service.MAX_CHARACTERS:,} characters"
-            with gr.Row():
-                first = gr.Textbox(label="First text", lines=2, placeholder=limit)
-                second = gr.Textbox(label="Second text", lines=2, placeholder=limit)
-            button = gr.Button("Score", variant="primary")
-            result = gr.HTML(elem_id="result", render=False)
-            gr.Examples(
-                list(EXAMPLES.values()),
-                [first, second, lang],
-                [result, preset, model, weight],
-                _score_example,
-                example_labels=list(EXAMPLES),
-                run_on_click=True,
-                cache_examples=False,
-            )
-            result.render()
-            button.click(_score_pair, [first, second, *choice], result, api_name="score")
+            _pair_tab(choice)
         with gr.Tab("A file of pairs"):
-            gr.Markdown(
-                "CSV, TSV, JSON Lines or Excel, with columns such as `sentence1` and `sentence2`, "
-                f"or `prediction` and `reference`. At most {service.MAX_ROWS} rows and "
-                f"{service.MAX_FILE_BYTES >> 20} MB."
-            )
-            upload = gr.File(label="Pairs", elem_id="upload")
-            file_button = gr.Button("Score the file", variant="primary")
-            outcome = gr.HTML(elem_id="outcome")
-            download = gr.File(label="Scores", elem_id="download", interactive=False, visible=False)
-            file_button.click(
-                _score_file,
-                [upload, *choice],
-                [outcome, download],
-                api_name="file",
-                concurrency_limit=1,
-            )
+            file_tab.build(choice)
+        gr.Markdown(wording.LIMITS)
     return page.queue(max_size=service.MAX_QUEUE, default_concurrency_limit=2, api_open=False)
 
 

@@ -1,26 +1,25 @@
 """What the page does for a visitor, within limits that a public server needs."""
 
 import threading
-import zipfile
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ..explanation.markup import escape
-from ..files.excel import unpacked_bytes
+from ..files.options import ReadOptions
 from ..files.pairs import open_pairs
 from ..jobs.job import run_job, work_folder
 from ..notices import Trouble
 from ..sample import PAWS_SAMPLE
 from ..scorer import WSMD
-from ..scoring.review import advice
 from ..settings.presets import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from . import uploads, wording
 
+BAD_INPUT = ValueError, TypeError, OSError
 MAX_CHARACTERS = 1000
 MAX_ROWS = 500
-MAX_FILE_BYTES = 1 << 20
+MAX_FILE_BYTES = uploads.MAX_FILE_BYTES
 MAX_QUEUE = 20
-_MAX_UNPACKED_BYTES = 8 << 20
 _MAX_DRAWN_WORDS = 120
 
 PRESETS = ("default", "strict", "paper-wmd", "paper-wrd")
@@ -44,7 +43,7 @@ def scorer_for(preset: str, model: str, lang: str, weight: float) -> WSMD:
         if value not in choices:
             raise ValueError(f"Choose one of: {', '.join(choices)}.")
     if preset.startswith("paper") and lang != "en":
-        raise ValueError("The paper's presets are for English. Choose the default preset.")
+        raise ValueError("The paper's presets are for English. Set Preset to default.")
     return _shared_scorer(preset, model, lang).replace(structure_weight=weight)
 
 
@@ -76,10 +75,9 @@ def pair_report(first: str, second: str, *choice: Any) -> str:
     explanation = scorer.explain(first, second)
     drawn = max(explanation.plan.shape) <= _MAX_DRAWN_WORDS
     kinds = Trouble(int(plain.troubles[0])).kinds
-    notes = [advice(kind, [first, second], scorer.max_tokens) for kind in kinds]
+    notes = [wording.trouble_note(kind, [first, second], scorer.max_tokens) for kind in kinds]
     notes += [] if drawn else [f"figures are drawn for at most {_MAX_DRAWN_WORDS} words."]
-    if scorer.settings.needs_corpus:
-        notes += ["this preset's corpus statistics come from 400 PAWS-Wiki sentences."]
+    notes += _preset_notes(scorer)
     with _drawing:
         details = explanation.to_html(with_figures=drawn)
     tiles = "".join(
@@ -91,15 +89,23 @@ def pair_report(first: str, second: str, *choice: Any) -> str:
     )
     return (
         f'<div class="tiles">{tiles}</div>'
-        + "".join(f"<p>Note: {escape(note)}</p>" for note in notes)
+        + "".join(f'<p class="note"><b>Note:</b> {escape(note)}</p>' for note in notes)
+        + f'<p class="scale"><small>{wording.SCALE}</small></p>'
         + f'{details}<p class="signature">{escape(explanation.signature)}</p>'
     )
 
 
-def score_file(upload: Path, output: Path, *choice: Any) -> list[str]:
+def _preset_notes(scorer: WSMD) -> list[str]:
+    return [wording.PAPER_NOTE, wording.CORPUS_NOTE] if scorer.settings.needs_corpus else []
+
+
+def score_file(
+    upload: Path, output: Path, *choice: Any, reading: ReadOptions | None = None
+) -> list[str]:
     """Write the scored rows to `output` as CSV, and return what to tell the visitor."""
-    _check_size(upload)
-    with open_pairs(upload) as pairs:
+    uploads.check_size(upload)
+    scorer = scorer_for(*choice)
+    with open_pairs(upload, reading) as pairs:
         if pairs.count > MAX_ROWS:
             raise ValueError(f"The file has {pairs.count:,} rows; the limit here is {MAX_ROWS}.")
         for pair in pairs:
@@ -108,7 +114,7 @@ def score_file(upload: Path, output: Path, *choice: Any) -> list[str]:
                 check_text(text, f"A text in {pairs.table.noun} {pair.number}")
         with (
             work_folder(None, restart=False) as folder,
-            run_job(pairs, scorer_for(*choice), folder, print) as scored,
+            run_job(pairs, scorer, folder, print) as scored,
             output.open("wb") as file,
         ):
             pairs.table.for_excel = True
@@ -116,15 +122,10 @@ def score_file(upload: Path, output: Path, *choice: Any) -> list[str]:
             summary = (
                 f"Scored {pairs.count:,} rows; mean similarity {scored.means()['similarity']:.3f}."
             )
-            troubled = int(scored.scores().troubles.astype(bool).sum())
-        return [summary, *pairs.notes] + [f"{troubled} rows have a wsmd_note."] * bool(troubled)
-
-
-def _check_size(upload: Path) -> None:
-    if upload.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"The file is over the limit of {MAX_FILE_BYTES >> 20} MB.")
-    with upload.open("rb") as file:
-        if file.read(4).startswith((b"\x1f\x8b", b"PAR1")):
-            raise ValueError("This page takes CSV, TSV, JSON Lines and Excel, without compression.")
-    if zipfile.is_zipfile(upload) and unpacked_bytes(upload) > _MAX_UNPACKED_BYTES:
-        raise ValueError(f"The workbook unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB.")
+            troubles = scored.scores().troubles
+        notes = [
+            f"in {count} of the rows, {wording.trouble_note(kind, [], scorer.max_tokens)}"
+            for kind in Trouble
+            if (count := int((troubles & kind.value).astype(bool).sum()))
+        ]
+        return [summary, *pairs.notes, *(f"Note: {one}" for one in notes + _preset_notes(scorer))]

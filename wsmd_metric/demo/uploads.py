@@ -1,0 +1,80 @@
+"""A visitor's file: its limits, and a first look from which to pick the sheet and the columns."""
+
+import zipfile
+from contextlib import ExitStack, suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ..explanation.markup import table_html
+from ..files.columns import choose_columns
+from ..files.excel import sheets_of, unpacked_bytes
+from ..files.options import ReadOptions
+from ..files.sources import open_table
+from ..files.table import ReadError
+
+MAX_FILE_BYTES = 1 << 20
+_MAX_UNPACKED_BYTES = 8 << 20
+_SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 12, 80
+
+
+class Preview(NamedTuple):
+    html: str
+    has_header: bool | None  # None where the format names its columns
+    columns: list[str]
+    prediction: str | None
+    references: list[str]
+
+
+def check_size(upload: Path) -> None:
+    if upload.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"The file is over the limit of {MAX_FILE_BYTES >> 20} MB.")
+    with upload.open("rb") as file:
+        if file.read(4).startswith((b"\x1f\x8b", b"PAR1")):
+            raise ValueError("This page takes CSV, TSV, JSON Lines and Excel, without compression.")
+    if zipfile.is_zipfile(upload) and unpacked_bytes(upload) > _MAX_UNPACKED_BYTES:
+        raise ValueError(f"The workbook unpacks to over {_MAX_UNPACKED_BYTES >> 20} MB.")
+
+
+def sheets(upload: Path) -> tuple[list[str], str | None]:
+    """Their names, and the one most like a table of pairs."""
+    check_size(upload)
+    if not zipfile.is_zipfile(upload):
+        return [], None
+
+    def likeness(sheet: str) -> tuple[bool, bool]:
+        with suppress(ReadError):
+            found = preview(upload, sheet, None)
+            return bool(found.prediction and found.has_header), True
+        return False, False
+
+    names = list(sheets_of(upload, upload.name))
+    return names, max(names, key=likeness, default=None)
+
+
+def preview(upload: Path, sheet: str | None, header: bool | None) -> Preview:
+    """A first row in doubt is shown as the header, for the visitor to confirm."""
+    check_size(upload)
+    options = ReadOptions(sheet=sheet, header=header)
+    with ExitStack() as stack:
+        try:
+            table = open_table(upload, options, stack, systems=False)
+        except ReadError as error:
+            if "--header" not in error.flags:
+                raise
+            return preview(upload, sheet, True)
+        names, prediction, references = table.columns, None, []
+        with suppress(ReadError):
+            roles = choose_columns(table, options, systems=False, beside=())
+            prediction = names[roles.predictions[0]]
+            references = [names[at] for at in roles.references]
+        rows = [names, *(cells for _, cells in islice(table.rows(), _SHOWN_ROWS))]
+    top, *shown = ([_shortened(str(cell)) for cell in row[:_SHOWN_COLUMNS]] for row in rows)
+    html = table_html(("The first rows", top, shown))
+    return Preview(
+        html, table.has_header if table.lists_as_text else None, names, prediction, references
+    )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 1] + "…"

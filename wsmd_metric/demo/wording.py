@@ -1,0 +1,64 @@
+"""What the page says. It names its own controls, and never a flag or an argument."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..explanation.markup import escape
+from ..files.table import ReadError
+from ..notices import Trouble
+from ..scoring.review import advice
+
+INTRODUCTION = """
+# WSMD: who did what to whom?
+A similarity from 0 to 1 that compares two texts by their words **and** by how an encoder's
+attention links those words.
+"""
+HELP = {
+    "preset": "strict also checks facts.",
+    "lang": "That of both texts.",
+    "model": "The encoder that reads the texts.",
+    "weight": "At 0, only words count.",
+    "first": "The prediction, such as a translation or an answer.",
+    "second": "The reference to hold it against.",
+    "sheet": "The sheet with the pairs.",
+    "header": "A row of names is not scored.",
+    "prediction": "The texts to score.",
+    "references": "With several, each row takes its best.",
+}
+SCALE = (
+    "1 means the same text, and lower means further apart. A score is no probability: compare it "
+    "with other scores from the same settings, and read the findings to see why it is low."
+)
+LIMITS = """
+**Limits.** The default preset barely notices negation, numbers or a wrong fact: choose *strict* for
+those. It sees a change of roles where there is none, as in "Anna married Peter" and "Peter married
+Anna". One changed word moves a long text's score little. It measures likeness, not truth or style.
+"""
+PAPER_NOTE = (
+    'the paper\'s presets give no weight to stop words such as "not", and their structure term '
+    "can raise the score as well as lower it."
+)
+CORPUS_NOTE = "this preset's corpus statistics come from 400 PAWS-Wiki sentences."
+_ADVICE = {
+    Trouble.TRUNCATED: "a text is too long for this preset, and its end was left out. Set Preset "
+    "to default.",
+    Trouble.UNKNOWN_WORDS: "the model does not know many of these words. Set Language to that of "
+    "the texts, or choose another Model.",
+    Trouble.OTHER_LANGUAGE: "a text does not look like English, so the score is unreliable. Set "
+    "Language to that of the texts.",
+}
+
+
+def trouble_note(kind: Trouble, texts: Sequence[str], max_tokens: int) -> str:
+    return _ADVICE.get(kind) or advice(kind, texts, max_tokens)
+
+
+def of_file(message: str, upload: str) -> str:
+    return re.sub(r" \(--[a-z-]+\)", "", message.replace(upload, Path(upload).name))
+
+
+def refusal(problem: str | Exception, upload: str | None = None) -> str:
+    message = problem.cause if isinstance(problem, ReadError) else str(problem)
+    told = of_file(message, upload) if upload else message
+    return f'<p class="refusal" role="alert">{escape(told)}</p>'
