@@ -18,7 +18,7 @@ from .measuring import Table, alternate, print_tables, ratio, remembered
 from .sharing import shared_models
 from .suite import Task
 
-# The large models score only the first rows of these sets.
+# BERTScore and the multilingual classifier score only the first rows of these sets.
 _SAMPLES = {"paws": 1000, "paws-x-de": 500, "paws-x-zh": 500}
 _OURS = {
     "`default`": ("default", {}),
@@ -66,8 +66,9 @@ def entailment_alone(scorer: WSMD, task: Task) -> np.ndarray:
 
 
 def is_left_out(column: str, task: Task) -> bool:
-    is_large = column == _THEIRS or (task.lang != "en" and ("strict" in column or column == _NLI))
-    return is_large and len(task.labels) > _SAMPLES.get(task.name, np.inf)
+    has_classifier = "strict" in column or column == _NLI
+    is_slow = column in (_THEIRS, _SAME_MODEL) or (task.lang != "en" and has_classifier)
+    return is_slow and len(task.labels) > _SAMPLES.get(task.name, np.inf)
 
 
 @cache

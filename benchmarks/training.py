@@ -26,7 +26,7 @@ from wsmd_metric import WSMDWarning
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 from wsmd_metric.settings.presets import ENGLISH_MODEL
 
-from . import data, suite
+from . import data, quality, suite
 from .measuring import Table, print_tables, ratio, remembered
 from .suite import Task
 
@@ -93,6 +93,8 @@ def quality_rows() -> Iterator[list[str]]:
     tasks = [one if one.lang == "en" else one.take(slice(_PAWS_X_ROWS)) for one in tasks]
 
     def scores(name: str, when: str, task: Task) -> np.ndarray:
+        if when == "before" and task.lang == "en":  # the main benchmark has these
+            return np.asarray(quality.scores({"WSMD": "`default`"}.get(name, name), task))[0]
         model = trained(name)[0] if when == "after" else SentenceTransformer(ENGLISH_MODEL)
         return similarities(model, name, task)
 

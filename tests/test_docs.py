@@ -16,6 +16,9 @@ RUNNABLE = [
     "docs/use.md",
     "docs/from-bertscore.md",
     "docs/strict.md",
+    "docs/explanations.md",
+    "docs/papers.md",
+    "docs/recipes.md",
 ]
 
 
