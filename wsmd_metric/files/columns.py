@@ -1,11 +1,10 @@
 """Which columns hold the predictions, the references and the labels."""
 
 from collections.abc import Sequence
-from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import names
-from .grid import SAMPLE_ROWS, is_blank, is_stsb
+from .grid import filled_columns, is_stsb
 from .options import ReadOptions
 from .table import ReadError, Table
 
@@ -20,62 +19,38 @@ def choose_columns(
     table: Table, options: ReadOptions, systems: bool, beside: Sequence[str]
 ) -> Roles:
     """With `systems`, every column of sentences but the references and the input is a system."""
-    sample = [cells for _, cells in islice(table.rows(), SAMPLE_ROWS)]
-    if not sample:
+    if not (sample := table.sample()):
         raise ReadError(f"{table.name} has no rows to score.")
     if count := len(options.predictions or []):
         return Roles(list(range(count)), list(range(count, len(table.columns))), None)
-    columns = [[cell for cell in one if not is_blank(cell)] for one in zip(*sample, strict=True)]
-    of_texts = [
-        "" if names.holds_numbers(one, words=False) else name
-        for name, one in zip(table.columns, columns, strict=True)
-    ]
+    columns = filled_columns(sample)
     stsb = not table.has_header and all(map(is_stsb, sample))
-    usual = (
-        ([5], [6])
-        if stsb
-        else names.text_columns(of_texts) or ([], names.reference_columns(of_texts))
-    )
+    usual = ([5], [6]) if stsb else _usual_columns(table, columns)
     predictions = [find_column(table, name) for name in options.prediction_column or []]
     references = [find_column(table, name) for name in options.reference_column or []]
     references = references or [at for at in usual[1] if at not in predictions]
     predictions = predictions or [at for at in usual[0] if not systems and at not in references]
 
-    # Ids and tags are left out where two or more columns hold sentences, and so are stray remarks.
-    texts = [at for at, one in enumerate(columns) if one and not names.holds_numbers(one)]
-    texts = [
-        at
-        for at in texts
-        if 2 * len(columns[at]) > len(sample)
-        or not (table.has_header and table.columns[at].startswith("column_"))
-    ]
-    sentences = [
-        at
-        for at in texts
-        if any(" " in str(c).strip() or not str(c).isascii() for c in columns[at])
-    ]
+    texts, sentences = _text_columns(table, columns, len(sample))
     taken = {*predictions, *references, *(find_column(table, name) for name in beside)}
-    inputs = set(names.matching(names.INPUTS, table.columns))
     free = [at for at in (sentences if len(sentences) > 1 else texts) if at not in taken]
     if systems:
+        inputs = names.matching(names.INPUTS, table.columns)
         predictions = predictions or [at for at in free if references and at not in inputs]
     elif len(free) == (not predictions) + (not references):
         predictions, references = predictions or free[:1], references or free[-1:]
     is_source = names.matching("source", [table.columns[at] for at in predictions])
-    in_doubt = len(predictions) > 1 or (
-        is_source and set(free) & set(sentences) - {*predictions, *references}
-    )
-    if in_doubt and not (systems or options.prediction_column):
-        predictions = []  # another column may be the output
-    if not (predictions and references):
-        raise ReadError(
-            f"Cannot tell which columns of {table.name} to compare; numbers are not taken for "
-            f"texts. {table.listed_columns()}",
-            "--prediction-column and --reference-column",
-        )
-    labels = [4] if stsb else names.label_columns(table.columns)
+    others = set(free) & set(sentences) - {*predictions, *references}
+    in_doubt = len(predictions) > 1 or (is_source and others)  # another may be the output
+    if not (predictions and references) or (
+        in_doubt and not (systems or options.prediction_column)
+    ):
+        cause = f"Cannot tell which columns of {table.name} to compare; numbers are not taken for"
+        flags = "--prediction-column and --reference-column"
+        raise ReadError(f"{cause} texts. {table.listed_columns()}", flags)
     if options.label_column:
         return Roles(predictions, references, find_column(table, options.label_column))
+    labels = [4] if stsb else names.label_columns(table.columns)
     if not table.has_header and not stsb:
         after = range(max(predictions + references) + 1, len(columns))
         labels = [at for at in after if names.holds_numbers(columns[at])]
@@ -83,12 +58,27 @@ def choose_columns(
     return Roles(predictions, references, labels[0] if len(labels) == 1 else None)
 
 
+def _usual_columns(table: Table, columns: list[list[Any]]) -> tuple[list[int], list[int]]:
+    both = zip(table.columns, columns, strict=True)
+    of_texts = ["" if names.holds_numbers(cells, words=False) else name for name, cells in both]
+    return names.text_columns(of_texts) or ([], names.reference_columns(of_texts))
+
+
+def _text_columns(table: Table, columns: list[list[Any]], rows: int) -> tuple[list[int], list[int]]:
+    """Those of any text, and those of sentences, which ids and tags are not."""
+    texts, sentences = [], []
+    for at, cells in enumerate(columns):
+        is_unnamed = table.has_header and table.columns[at].startswith("column_")
+        has_stray_remarks = is_unnamed and 2 * len(cells) <= rows
+        if cells and not names.holds_numbers(cells) and not has_stray_remarks:
+            texts.append(at)
+            if any(" " in str(one).strip() or not str(one).isascii() for one in cells):
+                sentences.append(at)
+    return texts, sentences
+
+
 def find_column(table: Table, name: str) -> int:
-    alike = [
-        at
-        for at, one in enumerate(table.columns)
-        if names.plain_name(one) == names.plain_name(name)
-    ]
+    alike = names.matching(names.plain_name(name), table.columns)
     if name in table.columns or len(alike) == 1:
         return table.columns.index(name) if name in table.columns else alike[0]
     if name.isdigit() and 1 <= int(name) <= len(table.columns):

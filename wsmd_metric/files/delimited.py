@@ -8,9 +8,17 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from .grid import SAMPLE_ROWS, first_rows, is_stsb, named_header, read_grid
+from .grid import first_rows, is_stsb, named_header, read_grid
 from .options import ReadOptions
-from .table import MAX_ROW_CHARACTERS, ReadError, Row, Table, fingerprint_of, row_too_long
+from .table import (
+    MAX_ROW_CHARACTERS,
+    SAMPLE_ROWS,
+    ReadError,
+    Row,
+    Table,
+    fingerprint_of,
+    row_too_long,
+)
 from .text_file import TextFile
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ","}
@@ -21,18 +29,14 @@ def read_delimited(file: TextFile, options: ReadOptions) -> Table:
     if options.quoting not in (None, "csv", "none"):
         raise ValueError(f"--quoting must be csv or none, not {options.quoting!r}.")
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
-    delimiter, has_quotes = (
-        _find_delimiter(file, options),
-        any('"' in line for line in file.lines()),
-    )
+    delimiter, fingerprint = _find_delimiter(file, options), fingerprint_of(file.path)
+    has_quotes = any('"' in line for line in file.lines())
     readings: dict[str, Table] = {}
     failures: list[ReadError] = []
     for quoting in [options.quoting] if options.quoting else ["csv", "none"][: 1 + has_quotes]:
         grid = partial(_quoted_rows if quoting == "csv" else _literal_rows, file, delimiter)
         try:
-            readings[quoting] = read_grid(
-                file.name, grid, options, fingerprint_of(file.path), "line"
-            )
+            readings[quoting] = read_grid(file.name, grid, options, fingerprint, "line")
         except ReadError as failure:
             failures.append(failure)
     quoting = options.quoting or ("none" if _quotes_are_text(file, delimiter, readings) else "csv")
@@ -54,9 +58,8 @@ def _quoted_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
                 raise row_too_long(file.name, f"line {number} (is a quote left open?)")
             yield line
 
-    reader = csv.reader(
-        lines(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t"
-    )
+    skips_spaces = delimiter != "\t"
+    reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=skips_spaces)
     try:
         for cells in reader:
             yield number, cells
@@ -77,9 +80,8 @@ def _quotes_are_text(file: TextFile, delimiter: str, readings: dict[str, Table])
     if delimiter != "\t" and "csv" in readings:
         for number, cells in readings["csv"].rows():
             if "\n" in "".join(cells):
-                cause = (
-                    f"{file.name}, line {number + 1}: a row of its own, or part of a quoted cell."
-                )
+                where = f"{file.name}, line {number + 1}"
+                cause = f"{where}: a row of its own, or part of a quoted cell."
                 raise ReadError(cause, "--quoting none for a row, or --quoting csv for a cell")
         return False
     rows = quoted_rows = bare = enclosed = needed = unclosed = 0
@@ -113,9 +115,7 @@ def _find_delimiter(file: TextFile, options: ReadOptions) -> str:
             regularity[delimiter] = max(regularity[delimiter], share)
     best = [one for one, share in regularity.items() if share == max(regularity.values())]
     # Decimal commas make a semicolon file look regular under both.
-    lines = (
-        re.sub(r"\d,\d", "", line) for line in islice(file.lines(), SAMPLE_ROWS) if line.strip()
-    )
+    lines = (re.sub(r"\d,\d", "", one) for one in islice(file.lines(), SAMPLE_ROWS) if one.strip())
     if best[:2] == [";", ","] and regularity[","] and all("," in line for line in lines):
         cause = f"{file.name} splits evenly at commas and at semicolons."
         raise ReadError(cause, "--delimiter comma or --delimiter semicolon")

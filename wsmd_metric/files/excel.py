@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from .grid import SAMPLE_ROWS, filled, read_grid
+from .grid import filled, read_grid
 from .options import ReadOptions
-from .table import ErrorCell, ReadError, Row, Table, fingerprint_of
+from .table import SAMPLE_ROWS, ErrorCell, ReadError, Row, Table, fingerprint_of
 
 _MAX_UNPACKED_MB = 256  # a workbook's texts are held in memory together
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError)

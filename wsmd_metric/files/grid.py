@@ -7,9 +7,7 @@ from typing import Any
 
 from . import names
 from .options import ReadOptions
-from .table import ReadError, Row, Table, distinct_names
-
-SAMPLE_ROWS = 60
+from .table import SAMPLE_ROWS, ReadError, Row, Table, distinct_names
 
 
 def is_blank(cell: Any) -> bool:
@@ -19,6 +17,10 @@ def is_blank(cell: Any) -> bool:
 def filled(cells: Sequence[Any]) -> int:
     """The number of cells up to the last that holds something."""
     return next((at for at in range(len(cells), 0, -1) if not is_blank(cells[at - 1])), 0)
+
+
+def filled_columns(rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
+    return [[cell for cell in column if not is_blank(cell)] for column in zip_longest(*rows)]
 
 
 def is_stsb(cells: Sequence[Any]) -> bool:
@@ -38,10 +40,8 @@ def named_header(sample: Sequence[Row], options: ReadOptions) -> Row | None:
     asked = {names.plain_name(name) for name in given if not name.isdigit()}
     last_pair = None
     for number, cells in sample if options.header is not False else ():
-        is_named = (asked and asked <= set(map(names.plain_name, cells))) or names.text_columns(
-            cells
-        )
-        if filled(cells) > 1 and is_named:
+        has_asked = asked and asked <= set(map(names.plain_name, cells))
+        if filled(cells) > 1 and (has_asked or names.text_columns(cells)):
             # Right below a row that could be a pair, the names may be words of another pair.
             return None if last_pair == number - 1 else (number, cells)
         if sum(not is_blank(cell) for cell in cells) >= max(filled(sample[-1][1]), 2):
@@ -61,13 +61,8 @@ def read_grid(
     (start, top), has_header = _first_row(name, sample, options)
     below = [cells for number, cells in sample if number >= start]
     commonest = Counter(map(len, below)).most_common(1)[0][0]
-    least = (
-        filled(top)
-        if has_header
-        else 7
-        if is_stsb(top)
-        else min(commonest, max(map(filled, below)))
-    )
+    least = 7 if is_stsb(top) else min(commonest, max(map(filled, below)))
+    least = filled(top) if has_header else least
     width, titles, empty = least, 0, 0
     for number, cells in grid():
         count = len(cells) if len(cells) < least else max(filled(cells), least)
@@ -116,20 +111,16 @@ def _first_row(name: str, sample: list[Row], options: ReadOptions) -> tuple[Row,
 
 def _is_header(name: str, first: Row, below: list[list[Any]]) -> bool:
     number, cells = first[0], [cell for cell in first[1] if not is_blank(cell)]
-    columns = [[cell for cell in one if not is_blank(cell)] for one in zip_longest(*below)]
-    has_number = any(
-        names.holds_numbers([one]) for one in cells if str(one).lower() not in ("no", "n", "y")
-    )
-    if has_number:
+    columns = filled_columns(below)
+    if any(names.holds_numbers([one]) for one in cells if str(one).lower() not in ("no", "n", "y")):
         return False
     if names.usual_names(cells) >= 2 or any(map(names.holds_numbers, columns)):
         return True
     if any(map(names.is_sentence, cells)):
         return False
     above_sentences = sum(bool(one) and all(map(names.is_sentence, one)) for one in columns)
-    if above_sentences + len(names.reference_columns(cells)) >= 2 and not any(
-        map(names.text_columns, below)
-    ):
+    has_header_below = any(map(names.text_columns, below))
+    if above_sentences + len(names.reference_columns(cells)) >= 2 and not has_header_below:
         return True
     listed = ", ".join(map(str, cells[:8]))
     cause = f"{name}: cannot tell whether row {number} ({listed}) names the columns or is a pair."

@@ -7,7 +7,6 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +14,7 @@ import numpy as np
 
 from .. import inputs
 from .columns import Roles, choose_columns, find_column
-from .grid import SAMPLE_ROWS, is_blank
+from .grid import is_blank
 from .names import as_number
 from .options import ReadOptions
 from .sources import open_table
@@ -39,17 +38,14 @@ class Pairs:
 
     def __init__(self, table: Table, roles: Roles) -> None:
         self.table, self.roles = table, roles
-        sample = [cells for _, cells in islice(table.rows(), SAMPLE_ROWS)]
-        texts = (cells[at] for cells in sample for at in roles.predictions + roles.references)
+        texts = (row[at] for row in table.sample() for at in roles.predictions + roles.references)
         filled = [str(text).strip() for text in texts if not is_blank(text)]
         self._has_literals = bool(filled) and all(map(_BYTES.fullmatch, filled))
         named = [", ".join(table.columns[at] for at in columns[:30]) for columns in roles[:2]]
         label = "" if roles.label is None else f"; labels: {table.columns[roles.label]}"
-        self.notes = (
-            table.notes
-            + ["The texts are Python bytes literals, and are decoded."] * self._has_literals
-        )
-        self.notes += [f"Predictions: {named[0]}; references: {named[1]}{label}."]
+        decoded = ["The texts are Python bytes literals, and are decoded."] * self._has_literals
+        chosen = f"Predictions: {named[0]}; references: {named[1]}{label}."
+        self.notes = [*table.notes, *decoded, chosen]
         self.count = sum(1 for _ in self)
 
     def __iter__(self) -> Iterator[Pair]:
@@ -64,9 +60,8 @@ class Pairs:
                 where = self._place(number, self.roles.references[0])
                 raise ReadError(f"{where} is an empty list; each row needs at least one reference.")
             found = [(cell, at) for cell, at in found if not is_blank(cell)] or found[:1]
-            yield Pair(
-                number, cells, predictions, [self._text(one, number, at) for one, at in found]
-            )
+            references = [self._text(one, number, at) for one, at in found]
+            yield Pair(number, cells, predictions, references)
 
     def _text(self, cell: Any, number: int, column: int) -> str:
         where = self._place(number, column)
@@ -78,9 +73,8 @@ class Pairs:
             cell = cell.decode() if isinstance(cell, bytes) else cell
         except (SyntaxError, ValueError) as error:
             raise ReadError(f"{where} holds bytes that are not UTF-8 text: {error}") from None
-        is_number = isinstance(cell, int | float) and math.isfinite(
-            cell
-        )  # as spreadsheets store 42
+        # Spreadsheets store the text 42 as a number.
+        is_number = isinstance(cell, int | float) and math.isfinite(cell)
         return inputs.as_text(str(cell) if is_number else cell, where)
 
     def _place(self, number: int, column: int) -> str:
@@ -109,9 +103,8 @@ class Pairs:
         for pair in pairs:
             if len(pair.references) > 1:
                 where = f"{self.table.name}, {self.table.noun} {pair.number},"
-                raise ReadError(
-                    f"{where} has several references; this takes one.", "--reference-column"
-                )
+                cause = f"{where} has several references; this takes one."
+                raise ReadError(cause, "--reference-column")
         return [pair.predictions[0] for pair in pairs], [pair.references[0] for pair in pairs]
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -48,16 +48,8 @@ def read_json(file: TextFile) -> Table:
 
     noun = "line" if array is None else "row"
     columns = list(dict.fromkeys(key for _, record in records() for key in record))
-    return Table(
-        file.name,
-        columns,
-        rows,
-        fingerprint_of(file.path),
-        noun,
-        True,
-        file.notes,
-        lists_as_text=False,
-    )
+    fingerprint = fingerprint_of(file.path)
+    return Table(file.name, columns, rows, fingerprint, noun, notes=file.notes, lists_as_text=False)
 
 
 def read_parquet(path: Path, name: str) -> Table:
@@ -77,9 +69,8 @@ def read_parquet(path: Path, name: str) -> Table:
             yield from _arrow_rows(file.iter_batches(_BATCH, use_threads=False))
 
     schema = about.schema.to_arrow_schema()
-    return Table(
-        name, distinct_names(schema.names), rows, fingerprint_of(path), "row", types=schema
-    )
+    columns = distinct_names(schema.names)
+    return Table(name, columns, rows, fingerprint_of(path), "row", types=schema)
 
 
 def read_dataset(options: ReadOptions) -> Table:
@@ -98,9 +89,8 @@ def read_dataset(options: ReadOptions) -> Table:
         raise OSError(f"Cannot load the data set {name!r}: {error!r}") from error
     if isinstance(loaded, dict):
         if len(loaded) > 1:
-            raise ReadError(
-                f"{name} has the splits {', '.join(loaded)}.", "--split with one of them"
-            )
+            cause = f"{name} has the splits {', '.join(loaded)}."
+            raise ReadError(cause, "--split with one of them")
         [loaded] = loaded.values()
     data = loaded.with_format("arrow")
     rows, types = lambda: _arrow_rows(data.iter(_BATCH)), data.data.schema.remove_metadata()
@@ -115,22 +105,18 @@ def _arrow_rows(batches: Iterable[Any]) -> Iterator[Row]:
 def read_line_files(files: Sequence[TextFile], columns: list[str]) -> Table:
     """Blank lines keep their place, but those at the end need not agree."""
     counts = [sum(1 for _ in file.lines()) for file in files]
-    last = max(
-        n * bool(line.strip()) for one in files for n, line in enumerate(chain([""], one.lines()))
-    )
+    filled = (n for file in files for n, line in enumerate(file.lines(), start=1) if line.strip())
+    last = max(filled, default=0)
     if last > min(counts):
         listed = ", ".join(f"{file.name} has {n}" for file, n in zip(files, counts, strict=True))
         raise ReadError(f"The numbers of lines differ: {listed}.")
 
     def rows() -> Iterator[Row]:
-        both = islice(
-            zip(*(file.lines() for file in files), strict=False),
-            last if len(set(counts)) > 1 else None,
-        )
+        end = last if len(set(counts)) > 1 else None
+        both = islice(zip(*(file.lines() for file in files), strict=False), end)
         return enumerate(([line.rstrip("\r\n") for line in lines] for lines in both), start=1)
 
     fingerprint = fingerprint_of(*(file.path for file in files))
     notes = [note for file in files for note in file.notes]
-    return Table(
-        files[0].name, distinct_names(columns), rows, fingerprint, notes=notes, lists_as_text=False
-    )
+    names = distinct_names(columns)
+    return Table(files[0].name, names, rows, fingerprint, notes=notes, lists_as_text=False)

@@ -18,6 +18,7 @@ from .records import read_dataset, read_json, read_line_files, read_parquet
 from .table import ReadError, Table
 from .text_file import TextFile
 
+_FOR_COLUMNS = ("prediction_column", "reference_column", "label_column")
 _FOR_GRIDS = ("header", "skip_rows")
 _FOR_DELIMITED = ("delimiter", "quoting")
 _FOR_FILES = ("format", "sheet", *_FOR_GRIDS, *_FOR_DELIMITED)
@@ -53,9 +54,7 @@ def open_table(path: Path | None, options: ReadOptions, stack: ExitStack, system
 
 
 def _open_line_files(options: ReadOptions, stack: ExitStack, systems: bool) -> Table:
-    options.refuse(
-        "line files", "prediction_column", "reference_column", "label_column", *_FOR_FILES
-    )
+    options.refuse("line files", *_FOR_COLUMNS, *_FOR_FILES)
     predictions, references = options.predictions, options.references
     if not (predictions and references):
         raise ValueError("Line files need both -p (predictions) and -r (references).")
@@ -65,9 +64,7 @@ def _open_line_files(options: ReadOptions, stack: ExitStack, systems: bool) -> T
     files = [TextFile(*_on_disk(path, stack), options.encoding) for path in paths]
     for file in files:
         if _binary_format(file.path, file.name):
-            raise ValueError(
-                f"{file.name} is a table, not a file of lines: pass it without -p or -r."
-            )
+            raise ValueError(f"{file.name} is a table, not lines: pass it without -p or -r.")
     names = [str(path) if systems else "prediction" for path in predictions]
     return read_line_files(files, names + ["reference"] * len(references))
 

@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 MAX_ROW_CHARACTERS = 1_000_000
+SAMPLE_ROWS = 60
 
 Row = tuple[int, list[Any]]  # its number as the user's editor shows it, and its cells
 
@@ -40,6 +42,9 @@ class Table:
     types: Any = None  # a pyarrow schema, where the source has one
     for_excel: bool = False  # a workbook, or text with a byte order mark
     lists_as_text: bool = True  # whether a list can only be written out in a cell
+
+    def sample(self) -> list[list[Any]]:
+        return [cells for _, cells in islice(self.rows(), SAMPLE_ROWS)]
 
     def listed_columns(self) -> str:
         return f"It has: {', '.join(self.columns[:30])}{', ...' * (len(self.columns) > 30)}."

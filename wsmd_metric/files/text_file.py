@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import chardet
 
@@ -21,26 +22,19 @@ class TextFile:
         self.path, self.name = path, name
         with path.open("rb") as file:
             start = file.read(_BYTES_EXAMINED)
-        found = (
-            encoding
-            or chardet.detect(start, max_bytes=len(start) + 1, include_encodings=_ENCODINGS)[
-                "encoding"
-            ]
-        )
+        limits: Any = {"max_bytes": len(start) + 1, "include_encodings": _ENCODINGS}
+        found = encoding or chardet.detect(start, **limits)["encoding"]
         if not found:
             raise ReadError(f"{name} holds binary data, not text.", "--encoding, if it is text")
         try:
             text = start.decode(found, errors="ignore")
         except LookupError:
             raise ValueError(f"--encoding {encoding!r} is not a known encoding.") from None
-        self.encoding, self.has_mark = (
-            found,
-            start.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")),
-        )
+        self.encoding = found
+        self.has_mark = start.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
         # Only one kind of ending counts, so that a stray carriage return shifts no rows.
-        self._ending = (
-            "\r" if text.count("\n") * 2 < text.count("\r") and text[-1] != "\n" else "\n"
-        )
+        has_returns = text.count("\n") * 2 < text.count("\r") and text[-1] != "\n"
+        self._ending = "\r" if has_returns else "\n"
         guessed = not encoding and not found.lower().startswith("utf")
         self.notes = [f"{name} is not UTF-8; read as {found} (--encoding)."] * guessed
 
