@@ -19,7 +19,7 @@ EXAMPLES = {
         "en",
     ],
     "Reversed direction": ["Flights from Oslo to Lima", "Flights from Lima to Oslo", "en"],
-    "Negation, for strict": ["The drug is safe.", "The drug is not safe.", "en"],
+    "Negation (try strict)": ["The drug is safe.", "The drug is not safe.", "en"],
     "German": ["Der Hund jagte den Briefträger.", "Der Briefträger jagte den Hund.", "de"],
     "Chinese": ["警察抓住了小偷。", "小偷抓住了警察。", "zh"],
     "It gets this one wrong: same meaning": ["Anna married Peter.", "Peter married Anna.", "en"],
@@ -35,12 +35,14 @@ _STYLE = """
 .refusal { padding: 10px; border-left: 4px solid #c0392b; overflow-wrap: anywhere }
 .signature { font: 0.75em monospace; opacity: 0.7; overflow-wrap: anywhere }
 :root, :root .dark { --block-info-text-color: var(--block-title-text-color) !important }
-.scale, .status { opacity: 0.8 }
+.status { opacity: 0.8 }
+.scale { line-height: 1.2 }
+.findings { font-size: 1.15em; margin: 14px 0 !important }
 #examples { gap: 6px; flex-wrap: wrap }
 #examples button { flex: none; width: auto }
 #result, #outcome { scroll-margin-top: 70px }
 body:not(:has(#outcome .scored)) #download { display: none }
-@media (max-width: 600px) { .app, .html-container { padding: 4px !important } }
+@media (max-width: 600px) { .app.app.app, .html-container { padding: 8px !important } }
 """
 # An example keeps the visitor's settings, unless they cannot read its language.
 _FILL_IN = """(preset, model) => {

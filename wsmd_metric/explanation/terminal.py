@@ -54,6 +54,7 @@ def relations(explanation: Parts) -> Table:
             f"{relation.share:.3f}",
         ]
         for relation in explanation.relations
+        if round(relation.share, 3)
     ]
     return "Relations that changed most", ["first text", "second text", "attention", "share"], rows
 
