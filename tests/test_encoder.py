@@ -9,7 +9,7 @@ from support import BERT, SMALL
 from transformers import AutoModel, AutoTokenizer
 
 from wsmd_metric import WSMD, WSMDWarning
-from wsmd_metric.encoder import Encoder, open_encoder
+from wsmd_metric.encoder import Encoder, open_encoder, twin
 from wsmd_metric.settings import Settings
 
 TEXTS = ["The unhurried dog chased the postman, didn't it?", "Yes.", "The postman chased the dog."]
@@ -202,3 +202,17 @@ def test_bfloat16_is_close_and_signed(small, paws):
     narrow, pairs = small.replace(dtype="bfloat16"), (paws[0][:16], paws[1][:16])
     assert 0 < abs(narrow.distances(*pairs) - small.distances(*pairs)).max() < 0.02
     assert narrow.signature != small.signature
+
+
+@pytest.mark.skipif(not twin._onednn_runs(torch.float32), reason="This torch has no oneDNN.")
+def test_onednn_gives_the_values_and_gradients_of_a_plain_linear_layer():
+    torch.manual_seed(0)
+    layer, rows = torch.nn.Linear(5, 7), torch.randn(2, 3, 5, requires_grad=True)
+    found = []
+    for kind in (torch.nn.Linear, twin._OneDnnLinear):
+        layer.__class__ = kind
+        output = layer(rows)
+        found.append(
+            [output, *torch.autograd.grad(output.sin().sum(), [rows, *layer.parameters()])]
+        )
+    torch.testing.assert_close(*found)

@@ -91,8 +91,13 @@ def speed_up(model: Any, device: str, dtype: str) -> None:
 
 
 def _onednn_helps(precision: torch.dtype) -> bool:
-    if torch.backends.cpu.get_cpu_capability() != "AVX512":  # without it, MKL is the faster
-        return False
+    """MKL is the faster on Intel, and without AVX-512. Older versions of torch name no maker."""
+    is_intel = "Intel" in getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+    is_wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return is_wide and not is_intel and _onednn_runs(precision)
+
+
+def _onednn_runs(precision: torch.dtype) -> bool:
     try:
         ones = torch.ones(2, 2, dtype=precision)
         _onednn(ones, ones)
