@@ -30,13 +30,10 @@ from . import data, quality, suite
 from .measuring import Table, print_tables, ratio, remembered
 from .suite import Task
 
-ARGUMENTS = {
-    "num_train_epochs": 1,
-    "per_device_train_batch_size": 16,
-    "learning_rate": 1e-4,
-    "warmup_steps": 20,
-}
+ARGUMENTS = {"num_train_epochs": 1, "per_device_train_batch_size": 16, "warmup_steps": 20}
 _LOSSES = {"WSMD": WSMDLoss, "Cosine": CoSENTLoss}
+# The trainer's default, and twice that for cosine, which starts from much further away.
+_RATES = {"WSMD": 5e-5, "Cosine": 1e-4}
 _SETS = ("paws", "stsb", "sts3k", "paws-x-de", "paws-x-zh")
 _PAWS_X_ROWS = 500
 
@@ -77,7 +74,7 @@ def train(loss: Any, pairs: data.Labelled, **arguments: Any) -> tuple[SentenceTr
 
 @cache
 def trained(name: str) -> tuple[SentenceTransformer, Watch]:
-    return train(_LOSSES[name], data.read(data.PAWS_DEV))
+    return train(_LOSSES[name], data.read(data.PAWS_DEV), learning_rate=_RATES[name])
 
 
 def similarities(model: SentenceTransformer, name: str, task: Task) -> np.ndarray:
@@ -100,9 +97,9 @@ def quality_rows() -> Iterator[list[str]]:
 
     for name in _LOSSES:
         for when in ("before", "after"):
+            key = name, when, ARGUMENTS, _RATES[name]
             found = (
-                remembered((name, when, ARGUMENTS, task[:3]), partial(scores, name, when, task))
-                for task in tasks
+                remembered((*key, task[:3]), partial(scores, name, when, task)) for task in tasks
             )
             cells = (
                 f"{task.estimate(one).percent():.1f}"
