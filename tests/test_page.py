@@ -17,22 +17,30 @@ expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
-def visit(default, small):
+def browser_and_address(default, small):
     served = launch(block=False)
     assert served.local_url.startswith("http://127.0.0.1:")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-        def open_page(**context):
-            page = browser.new_context(**context).new_page()
-            page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
-            page.goto(served.local_url)
-            expect(page.get_by_label("First text")).to_be_visible()
-            return page
-
-        yield open_page
+        yield browser, served.local_url
         browser.close()
     served.close()
+
+
+@pytest.fixture
+def visit(browser_and_address):
+    browser, address = browser_and_address
+
+    def open_page(**context):
+        page = browser.new_context(**context).new_page()
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+        page.goto(address)
+        expect(page.get_by_label("First text")).to_be_visible()
+        return page
+
+    yield open_page
+    for context in browser.contexts:  # an open page keeps the processor busy
+        context.close()
 
 
 def fill(page, first, second):
