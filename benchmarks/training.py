@@ -32,8 +32,8 @@ from .suite import Task
 
 ARGUMENTS = {"num_train_epochs": 1, "per_device_train_batch_size": 16, "warmup_steps": 20}
 _LOSSES = {"WSMD": WSMDLoss, "Cosine": CoSENTLoss}
-# The trainer's default, and twice that for cosine, which starts from much further away.
-_RATES = {"WSMD": 5e-5, "Cosine": 1e-4}
+# A loss and its learning rate. Without a rate, the model is not trained.
+_RUNS = (("WSMD", None), ("WSMD", 1e-4), ("WSMD", 5e-5), ("Cosine", None), ("Cosine", 1e-4))
 _SETS = ("paws", "stsb", "sts3k", "paws-x-de", "paws-x-zh")
 _PAWS_X_ROWS = 500
 
@@ -73,8 +73,8 @@ def train(loss: Any, pairs: data.Labelled, **arguments: Any) -> tuple[SentenceTr
 
 
 @cache
-def trained(name: str) -> tuple[SentenceTransformer, Watch]:
-    return train(_LOSSES[name], data.read(data.PAWS_DEV), learning_rate=_RATES[name])
+def trained(name: str, rate: float) -> tuple[SentenceTransformer, Watch]:
+    return train(_LOSSES[name], data.read(data.PAWS_DEV), learning_rate=rate)
 
 
 def similarities(model: SentenceTransformer, name: str, task: Task) -> np.ndarray:
@@ -89,27 +89,22 @@ def quality_rows() -> Iterator[list[str]]:
     tasks = [suite.load(name) for name in _SETS]
     tasks = [one if one.lang == "en" else one.take(slice(_PAWS_X_ROWS)) for one in tasks]
 
-    def scores(name: str, when: str, task: Task) -> np.ndarray:
-        if when == "before" and task.lang == "en":  # the main benchmark has these
+    def scores(name: str, rate: float | None, task: Task) -> np.ndarray:
+        if not rate and task.lang == "en":  # the main benchmark has these
             return np.asarray(quality.scores({"WSMD": "`default`"}.get(name, name), task))[0]
-        model = trained(name)[0] if when == "after" else SentenceTransformer(ENGLISH_MODEL)
+        model = trained(name, rate)[0] if rate else SentenceTransformer(ENGLISH_MODEL)
         return similarities(model, name, task)
 
-    for name in _LOSSES:
-        for when in ("before", "after"):
-            key = name, when, ARGUMENTS, _RATES[name]
-            found = (
-                remembered((*key, task[:3]), partial(scores, name, when, task)) for task in tasks
-            )
-            cells = (
-                f"{task.estimate(one).percent():.1f}"
-                for task, one in zip(tasks, found, strict=True)
-            )
-            yield [f"{name}, {when}", *cells]
+    for name, rate in _RUNS:
+        cells = [f"{name}, {f'rate {rate:g}' if rate else 'before'}"]
+        for task in tasks:
+            found = remembered((name, rate, ARGUMENTS, task[:3]), partial(scores, name, rate, task))
+            cells.append(f"{task.estimate(found).percent():.1f}")
+        yield cells
 
 
 def memory_rows() -> Iterator[list[str]]:
-    fifths = np.array_split(trained("WSMD")[1].gigabytes, 5)
+    fifths = np.array_split(trained("WSMD", 1e-4)[1].gigabytes, 5)
     yield ["Highest", *(f"{one.max():.2f} GB" for one in fifths)]
 
 
