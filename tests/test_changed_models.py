@@ -69,6 +69,7 @@ def test_models_that_accelerate_prepared_or_offloaded():
 
     model = AutoModel.from_pretrained(SMALL)
     expected = scorer_of(model).distances(*PAIR)
+    accelerate.state.AcceleratorState._reset_state(reset_partial_state=True)  # a trainer's
     try:
         prepared = accelerate.Accelerator(cpu=True, mixed_precision="bf16").prepare(model)
     finally:

@@ -35,6 +35,8 @@ def assert_equals_brute_force(scorer, queries, corpus, top_k):
     ],
 )
 def test_real_sentences(fitted, paws, preset, options):
+    if options.get("cost") == "swd":
+        pytest.importorskip("spacy")
     scorer = fitted(preset, **options)
     assert_equals_brute_force(scorer, scorer.encode(paws[0][:3]), scorer.encode(paws[1]), 7)
 

@@ -97,7 +97,7 @@ def test_paraphrase_mining(model, plain, small):
         [(str(at), str(at + 4)) for at in range(4)],
     )
     if not USES_MODEL_SIMILARITY:
-        with pytest.raises(TypeError, match="score_function"):
+        with pytest.raises(TypeError, match="gives no vectors"):
             evaluator(model)
         return
     expected = average_precision_score((columns == rows + 4) & (rows < 4), direct)
