@@ -92,7 +92,8 @@ def speed_up(model: Any, device: str, dtype: str) -> None:
 
 def _onednn_helps(precision: torch.dtype) -> bool:
     """MKL is the faster on Intel, and without AVX-512. Older versions of torch name no maker."""
-    is_intel = "Intel" in getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+    about: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    is_intel = "Intel" in about.get("cpu_name", "")
     is_wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
     return is_wide and not is_intel and _onednn_runs(precision)
 
