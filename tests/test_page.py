@@ -61,9 +61,13 @@ def control(page, label):
 
 
 def choose(page, label, option):
-    control(page, label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """Within the control's own list, since another one may still be fading out."""
+    box = control(page, label)
+    box.click()
+    options = page.locator(f"#{box.get_attribute('aria-controls')}")
+    options.get_by_role("option", name=option, exact=True).click()
     page.keyboard.press("Escape")
+    expect(options).to_be_hidden()
 
 
 def upload(page, path):
