@@ -59,9 +59,9 @@ def as_references(values: Any) -> list[list[str]]:
     rows = []
     for row, value in enumerate(_items(values, "references", "texts")):
         where = f"references, row {row},"
-        if isinstance(value, str | bytes) or not isinstance(value, Iterable):
-            value = [value]
-        rows.append([as_text(text, where) for text in _items(value, where, "texts")])
+        is_one = isinstance(value, str | bytes) or not isinstance(value, Iterable)
+        texts = [value] if is_one else _items(value, where, "texts")
+        rows.append([as_text(text, where) for text in texts])
         if not rows[-1]:
             raise ValueError(f"{where} is an empty list; each row needs at least one reference.")
     return rows

@@ -34,7 +34,7 @@ class ChunkReader:
             self._known, self._characters = {}, 0
         known, before, after = self._known, self._tokenize.before, self._tokenize.after
         chunked = [text.replace(" ", "\0 ").split("\0") for text in texts]
-        new = list({chunk for chunks in chunked for chunk in chunks if chunk not in known})
+        new = list(set(chain(*chunked)).difference(known))
         self._characters += sum(map(len, new))
         for chunk, (text, ids, pieces, spans) in zip(new, self._tokenize.bare(new), strict=True):
             words = group_words(text, pieces, spans, self._goes_on)

@@ -143,14 +143,15 @@ class Method(ABC):
         if settings.whitening == "model":
             whitening = model_standardisation(self.encoder, self.embedding_layer, gradients)
         distinct = list({one.text: one for split in splits for one in split.sentences}.values())
+        # Between batches the encoder has emptied the processor's caches, so this comes first.
+        mass_of = masses.mass if masses else lambda _: 1.0
+        weighed = [list(map(mass_of, one.kept_words)) for one in distinct]
         made: dict[str, Any] = {}
         done = 0
         for batch in self.encode(distinct, heads, gradients):
-            part = [distinct[row] for row in batch.rows]
+            part, of_part = [distinct[r] for r in batch.rows], [weighed[r] for r in batch.rows]
             with torch.autocast(batch.vectors.device.type, enabled=False):
-                words = pool_words(
-                    part, batch, settings, masses.mass if masses else None, whitening
-                )
+                words = pool_words(part, batch, settings, of_part, whitening)
                 sentences = self._sentences(part, batch, words)
             made.update(zip((one.text for one in part), sentences, strict=True))
             done, before = len(made) * len(splits) // len(distinct), done

@@ -1,7 +1,7 @@
 """From the encoder's tokens to words, on padded batches: vectors, masses and structure."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ def pool_words(
     splits: Sequence[SplitSentence],
     batch: Batch,
     settings: Settings,
-    mass_of: Callable[[str], float] | None,
+    masses: Sequence[list[float]],
     whitening: Whitening | None,
 ) -> WordBatch:
     """Average a word's vectors and the attention it pays; add up the attention it gets."""
@@ -60,9 +60,8 @@ def pool_words(
     if settings.words == "whole" and any(split.unknown for split in splits):
         vectors = _spelled_out(vectors, splits)
 
-    words = chain.from_iterable(split.kept_words for split in splits)
-    masses = np.fromiter(map(mass_of, words), float) if mass_of else np.ones(len(counts))
-    mass = torch.from_numpy(masses).to(device, precise_type(device))
+    in_a_row = np.fromiter(chain(*masses), float, len(counts))
+    mass = torch.from_numpy(in_a_row).to(device, precise_type(device))
     if settings.weights == "norm":
         mass = vectors.to(mass.dtype).norm(dim=1) + 1e-20
     return WordBatch(sizes, mass, vectors, structure)

@@ -31,6 +31,7 @@ class SplitSentence(NamedTuple):
     words: Words
     kept: Sequence[int]  # the words that carry mass
     unknown: list[int]  # words that the vocabulary cannot spell
+    key: str  # equal for sentences that the model cannot tell apart
     parse: Sequence[int] = ()
 
     @property
@@ -45,12 +46,6 @@ class SplitSentence(NamedTuple):
         tokens = self.words.tokens
         kept = {position for word in self.kept for position in tokens[word]}
         return bytes(mark if at in kept else NO_WORD for at, mark in enumerate(self.words.marks))
-
-    @property
-    def key(self) -> str:
-        """Equal for sentences that the model cannot tell apart."""
-        seen = repr((self.ids, list(map(str.lower, self.kept_words))))
-        return hashlib.sha256(seen.encode()).hexdigest()[:32]
 
 
 class SplitText(NamedTuple):
@@ -110,9 +105,7 @@ class Splitter:
         if prompt or not self._by_chunks:
             return {}
         return {
-            text: SplitSentence(
-                text, ids, words, range(len(words.texts)), self._unknown(ids, words)
-            )
+            text: self._keyed(text, ids, words, range(len(words.texts)))
             for text, (ids, words) in zip(texts, self._by_chunks(texts), strict=True)
             if len(ids) <= most
         }
@@ -127,7 +120,12 @@ class Splitter:
             firsts = [bare(tokens.pieces[of_word[0]]) for of_word in words.tokens]
             tested = [word.lower() for word in words.texts] if settings.words == "whole" else firsts
             kept = [word for word in kept if tested[word] not in STOP_WORDS] or kept
-        return SplitSentence(text, tokens.ids, words, kept, self._unknown(tokens.ids, words))
+        return self._keyed(text, tokens.ids, words, kept)
+
+    def _keyed(self, text: str, ids: list[int], words: Words, kept: Sequence[int]) -> SplitSentence:
+        seen = repr((ids, [words.texts[word].lower() for word in kept]))
+        key = hashlib.sha256(seen.encode()).hexdigest()[:32]
+        return SplitSentence(text, ids, words, kept, self._unknown(ids, words), key)
 
     def _unknown(self, ids: list[int], words: Words) -> list[int]:
         lacking = self._tokenize.unknown_id

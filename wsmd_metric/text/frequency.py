@@ -28,15 +28,20 @@ class Lexicon:
             )
 
     def _look_up(self, word: str) -> float:
-        from wordfreq.preprocess import preprocess_text
-
         if not _MEANINGFUL.search(word):
             return _PUNCTUATION
         if not self._listed:
             return 10 ** (-1 - 0.6 * min(len(word.encode()), 8))  # common words are short
         if word.isdigit() and len(word) > 1:  # the lists count all such numbers as one word
             return RARE
-        return min(self._listed.get(preprocess_text(word, self._lang), RARE), _PUNCTUATION)
+        return min(self._listed.get(self._as_listed(word), RARE), _PUNCTUATION)
+
+    def _as_listed(self, word: str) -> str:
+        if word.isascii() and "I" not in word:  # Turkish lowers it to a dotless i
+            return word.lower()
+        from wordfreq.preprocess import preprocess_text
+
+        return str(preprocess_text(word, self._lang))
 
     def _mass(self, word: str) -> float:
         """From 0.3 for the commonest words to 5 for rare ones."""

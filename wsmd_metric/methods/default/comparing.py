@@ -16,7 +16,7 @@ from .padding import Side, pad_side, pad_structures, pad_vectors
 from .record import Text
 from .versions import Steps
 
-_CPU_CELLS, _GPU_CELLS = 400_000, 4_000_000  # of plans, over all heads
+_CPU_CELLS, _GPU_CELLS = 200_000, 4_000_000  # of plans, over all heads
 
 
 class Compared(NamedTuple):

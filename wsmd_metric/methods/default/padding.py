@@ -1,8 +1,6 @@
 """One side of a batch of links, as padded tensors."""
 
-import zlib
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -63,9 +61,5 @@ def unpad_structures(padded: Tensor, sizes: Sequence[int]) -> list[Tensor]:
 
 def spellings(sentences: Iterable[list[str]]) -> np.ndarray:
     """A number for each word, which equal words share in any letter case."""
-    return np.fromiter(map(_spelling, chain.from_iterable(sentences)), int)
-
-
-@lru_cache(maxsize=1 << 16)
-def _spelling(word: str) -> int:
-    return zlib.crc32(word.casefold().encode())
+    words = "\0".join(chain.from_iterable(sentences)).casefold().split("\0")  # texts have no NUL
+    return np.fromiter(map(hash, words), int, len(words))
