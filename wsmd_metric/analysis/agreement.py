@@ -40,6 +40,10 @@ def agreement(similarities: np.ndarray, labels: np.ndarray) -> dict[str, float]:
             "roc_auc": float(roc_auc_score(labels, similarities)),
             "average_precision": float(average_precision_score(labels, similarities)),
         }
+    return all_correlations(similarities, labels)
+
+
+def all_correlations(similarities: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     kendall = float(stats.kendalltau(labels, similarities).statistic)
     return correlations(similarities, labels) | {"kendall": kendall}
 

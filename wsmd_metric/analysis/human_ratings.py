@@ -6,17 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 from .. import inputs
-from .agreement import ranking_quality
+from .agreement import all_correlations, ranking_quality
 from .significance import Estimate
-
-_CORRELATIONS = {
-    "pearson": stats.pearsonr,
-    "spearman": stats.spearmanr,
-    "kendall": stats.kendalltau,
-}
 
 
 @dataclass(frozen=True)
@@ -57,7 +50,7 @@ def human_agreement(
 
     def figures(draws: np.ndarray) -> list[dict[str, float]]:
         rows = np.repeat(np.arange(len(ours)), np.bincount(draws, minlength=len(draws))[segment])
-        of_rows = _correlations(ours[rows], theirs[rows])
+        of_rows = all_correlations(ours[rows], theirs[rows])
         if inputs.is_binary(theirs):
             of_rows["roc_auc"] = float(ranking_quality(ours[rows], theirs[rows]))
         return [of_rows, {} if system is None else _of_systems(ours, theirs, system, rows)]
@@ -77,10 +70,6 @@ def human_agreement(
     return HumanAgreement(*levels)
 
 
-def _correlations(scores: np.ndarray, ratings: np.ndarray) -> dict[str, float]:
-    return {name: float(find(scores, ratings)[0]) for name, find in _CORRELATIONS.items()}
-
-
 def _of_systems(
     scores: np.ndarray, ratings: np.ndarray, system: np.ndarray, rows: np.ndarray
 ) -> dict[str, float]:
@@ -89,4 +78,4 @@ def _of_systems(
     first, second = np.triu_indices(len(sizes), 1)
     ours, theirs = (np.sign(one[first] - one[second]) for one in means)
     accuracy = {"pairwise_accuracy": float(np.mean(ours == theirs)) if sizes.all() else np.nan}
-    return (_correlations(*means) if len(sizes) > 2 else {}) | accuracy
+    return (all_correlations(*means) if len(sizes) > 2 else {}) | accuracy
