@@ -134,7 +134,7 @@ def as_written(kind, rows, terminal=False):
     file = io.BytesIO()
     file.isatty = lambda: terminal
     columns = ["prediction", "references", "wsmd_similarity", "wsmd_note"]
-    source = Table("", columns[:2], list, str)
+    source = Table("", columns[:2], list, [])
     write_rows(file, kind, columns, lambda: ([*row, 0.5, ""] for row in rows), source)
     return file.getvalue()
 

@@ -10,15 +10,7 @@ from itertools import islice
 
 from .grid import first_rows, is_stsb, named_header, read_grid
 from .options import ReadOptions
-from .table import (
-    MAX_ROW_CHARACTERS,
-    SAMPLE_ROWS,
-    ReadError,
-    Row,
-    Table,
-    fingerprint_of,
-    row_too_long,
-)
+from .table import MAX_ROW_CHARACTERS, SAMPLE_ROWS, ReadError, Row, Table, row_too_long
 from .text_file import TextFile
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ","}
@@ -29,14 +21,14 @@ def read_delimited(file: TextFile, options: ReadOptions) -> Table:
     if options.quoting not in (None, "csv", "none"):
         raise ValueError(f"--quoting must be csv or none, not {options.quoting!r}.")
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
-    delimiter, fingerprint = _find_delimiter(file, options), fingerprint_of(file.path)
+    delimiter = _find_delimiter(file, options)
     has_quotes = any('"' in line for line in file.lines())
     readings: dict[str, Table] = {}
     failures: list[ReadError] = []
     for quoting in [options.quoting] if options.quoting else ["csv", "none"][: 1 + has_quotes]:
         grid = partial(_quoted_rows if quoting == "csv" else _literal_rows, file, delimiter)
         try:
-            readings[quoting] = read_grid(file.name, grid, options, fingerprint, "line")
+            readings[quoting] = read_grid(file.name, file.path, grid, options, "line")
         except ReadError as failure:
             failures.append(failure)
     quoting = options.quoting or ("none" if _quotes_are_text(file, delimiter, readings) else "csv")

@@ -12,7 +12,7 @@ from typing import Any
 
 from .grid import filled, read_grid
 from .options import ReadOptions
-from .table import SAMPLE_ROWS, ErrorCell, ReadError, Row, Table, fingerprint_of
+from .table import SAMPLE_ROWS, ErrorCell, ReadError, Row, Table
 
 _MAX_UNPACKED_MB = 256  # a workbook's texts are held in memory together
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError)
@@ -24,7 +24,7 @@ def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
     sheet = options.sheet or next(iter(tables or sheets), "")
     if sheet not in sheets or (len(tables) > 1 and not options.sheet):
         raise ReadError(f"{name} has the sheets {', '.join(sheets)}.", "--sheet with one of them")
-    table = read_grid(name, partial(_rows, path, name, sheet), options, fingerprint_of(path), "row")
+    table = read_grid(name, path, partial(_rows, path, name, sheet), options, "row")
     table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
     table.for_excel = True
     return table

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, zip_longest
+from pathlib import Path
 from typing import Any
 
 from . import names
@@ -50,11 +51,7 @@ def named_header(sample: Sequence[Row], options: ReadOptions) -> Row | None:
 
 
 def read_grid(
-    name: str,
-    grid: Callable[[], Iterator[Row]],
-    options: ReadOptions,
-    fingerprint: Callable[[], str],
-    noun: str,
+    name: str, path: Path, grid: Callable[[], Iterator[Row]], options: ReadOptions, noun: str
 ) -> Table:
     """Checks every row's width first, so that nothing is scored from a shifted row."""
     sample = list(first_rows(grid(), options))
@@ -86,7 +83,7 @@ def read_grid(
     notes += ["No header: the first row is a pair (--header)."] * (not has_header)
     header = ["" if cell is None else str(cell).strip() for cell in top[:width]] * has_header
     columns = distinct_names(header + [""] * (width - len(header)))
-    return Table(name, columns, rows, fingerprint, noun, has_header, notes)
+    return Table(name, columns, rows, [path], noun, has_header, notes)
 
 
 def _first_row(name: str, sample: list[Row], options: ReadOptions) -> tuple[Row, bool]:

@@ -5,6 +5,16 @@ from pathlib import Path
 from typing import Any
 
 FORMATS = ("csv", "tsv", "jsonl", "parquet", "xlsx")
+_COLUMNS = ("prediction_column", "reference_column", "label_column")
+_APPLY_TO = {
+    "line files": ("predictions", "references", "encoding"),
+    "a data set": (*_COLUMNS, "dataset", "split", "config"),
+    "a saved data set": (*_COLUMNS, "dataset", "split"),
+    "Parquet": (*_COLUMNS, "format"),
+    "JSON Lines": (*_COLUMNS, "format", "encoding"),
+    "a workbook": (*_COLUMNS, "format", "header", "skip_rows", "sheet"),
+    "a text file": (*_COLUMNS, "format", "header", "skip_rows", "encoding", "delimiter", "quoting"),
+}
 
 
 def _flag(help: str, typed_as: Any = str, *names: str) -> Any:
@@ -33,8 +43,8 @@ class ReadOptions:
     encoding: str | None = _flag("Such as cp1251; else found from the content.")
     sheet: str | None = _flag("Name of the Excel sheet.")
 
-    def refuse(self, source: str, *names: str) -> None:
+    def check_for(self, source: str) -> None:
         """An option that cannot apply to this source is an error, never ignored."""
-        for name in names:
-            if getattr(self, name) not in (None, []):
+        for name, value in vars(self).items():
+            if value not in (None, []) and name not in _APPLY_TO[source]:
                 raise ValueError(f"--{name.replace('_', '-')} has no effect on {source}.")

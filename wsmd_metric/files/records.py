@@ -8,15 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .options import ReadOptions
-from .table import (
-    MAX_ROW_CHARACTERS,
-    ReadError,
-    Row,
-    Table,
-    distinct_names,
-    fingerprint_of,
-    row_too_long,
-)
+from .table import MAX_ROW_CHARACTERS, ReadError, Row, Table, distinct_names, row_too_long
 from .text_file import TextFile
 
 _BATCH = 256
@@ -48,8 +40,7 @@ def read_json(file: TextFile) -> Table:
 
     noun = "line" if array is None else "row"
     columns = list(dict.fromkeys(key for _, record in records() for key in record))
-    fingerprint = fingerprint_of(file.path)
-    return Table(file.name, columns, rows, fingerprint, noun, notes=file.notes, lists_as_text=False)
+    return Table(file.name, columns, rows, [file.path], noun, notes=file.notes, lists_as_text=False)
 
 
 def read_parquet(path: Path, name: str) -> Table:
@@ -69,8 +60,7 @@ def read_parquet(path: Path, name: str) -> Table:
             yield from _arrow_rows(file.iter_batches(_BATCH, use_threads=False))
 
     schema = about.schema.to_arrow_schema()
-    columns = distinct_names(schema.names)
-    return Table(name, columns, rows, fingerprint_of(path), "row", types=schema)
+    return Table(name, distinct_names(schema.names), rows, [path], "row", types=schema)
 
 
 def read_dataset(options: ReadOptions) -> Table:
@@ -79,7 +69,7 @@ def read_dataset(options: ReadOptions) -> Table:
     name = str(options.dataset)
     try:
         if any(Path(name, marker).is_file() for marker in ("state.json", "dataset_dict.json")):
-            options.refuse("a saved data set", "config")
+            options.check_for("a saved data set")
             loaded = datasets.load_from_disk(name)
             if options.split and isinstance(loaded, dict):
                 loaded = loaded[options.split]
@@ -94,7 +84,7 @@ def read_dataset(options: ReadOptions) -> Table:
         [loaded] = loaded.values()
     data = loaded.with_format("arrow")
     rows, types = lambda: _arrow_rows(data.iter(_BATCH)), data.data.schema.remove_metadata()
-    return Table(name, data.column_names, rows, lambda: loaded._fingerprint, "row", types=types)
+    return Table(name, data.column_names, rows, loaded._fingerprint, "row", types=types)
 
 
 def _arrow_rows(batches: Iterable[Any]) -> Iterator[Row]:
@@ -116,7 +106,6 @@ def read_line_files(files: Sequence[TextFile], columns: list[str]) -> Table:
         both = islice(zip(*(file.lines() for file in files), strict=False), end)
         return enumerate(([line.rstrip("\r\n") for line in lines] for lines in both), start=1)
 
-    fingerprint = fingerprint_of(*(file.path for file in files))
     notes = [note for file in files for note in file.notes]
-    names = distinct_names(columns)
-    return Table(files[0].name, names, rows, fingerprint, notes=notes, lists_as_text=False)
+    names, paths = distinct_names(columns), [file.path for file in files]
+    return Table(files[0].name, names, rows, paths, notes=notes, lists_as_text=False)

@@ -18,11 +18,6 @@ from .records import read_dataset, read_json, read_line_files, read_parquet
 from .table import ReadError, Table
 from .text_file import TextFile
 
-_FOR_COLUMNS = ("prediction_column", "reference_column", "label_column")
-_FOR_GRIDS = ("header", "skip_rows")
-_FOR_DELIMITED = ("delimiter", "quoting")
-_FOR_FILES = ("format", "sheet", *_FOR_GRIDS, *_FOR_DELIMITED)
-
 
 def open_table(path: Path | None, options: ReadOptions, stack: ExitStack, systems: bool) -> Table:
     """Temporary copies of pipes and archives last as long as `stack`."""
@@ -30,9 +25,8 @@ def open_table(path: Path | None, options: ReadOptions, stack: ExitStack, system
     if (path is not None) + has_lines + (options.dataset is not None) != 1:
         raise ValueError("Give one input: a file of pairs, or -p and -r, or --dataset.")
     if options.dataset is not None:
-        options.refuse("a data set", "encoding", *_FOR_FILES)
+        options.check_for("a data set")
         return read_dataset(options)
-    options.refuse("files", "config", "split")
     if path is None:
         return _open_line_files(options, stack, systems)
     if options.format not in (None, *FORMATS):
@@ -40,21 +34,21 @@ def open_table(path: Path | None, options: ReadOptions, stack: ExitStack, system
     local, name = _on_disk(path, stack)
     kind = options.format or _binary_format(local, name)
     if kind == "parquet":
-        options.refuse("Parquet", "encoding", "sheet", *_FOR_GRIDS, *_FOR_DELIMITED)
+        options.check_for("Parquet")
         return read_parquet(local, name)
     if kind == "xlsx":
-        options.refuse("a workbook", "encoding", *_FOR_DELIMITED)
+        options.check_for("a workbook")
         return read_excel(local, name, options)
-    options.refuse("a text file", "sheet")
+    options.check_for("a text file")
     file = TextFile(local, name, options.encoding)
     if kind == "jsonl" or (kind is None and _looks_like_json(file)):
-        options.refuse("JSON Lines", *_FOR_GRIDS, *_FOR_DELIMITED)
+        options.check_for("JSON Lines")
         return read_json(file)
     return read_delimited(file, options)
 
 
 def _open_line_files(options: ReadOptions, stack: ExitStack, systems: bool) -> Table:
-    options.refuse("line files", *_FOR_COLUMNS, *_FOR_FILES)
+    options.check_for("line files")
     predictions, references = options.predictions, options.references
     if not (predictions and references):
         raise ValueError("Line files need both -p (predictions) and -r (references).")

@@ -1,6 +1,5 @@
 """What every source of rows becomes."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -35,7 +34,7 @@ class Table:
     name: str
     columns: list[str]
     rows: Callable[[], Iterator[Row]]  # from the start at each call, in constant memory
-    fingerprint: Callable[[], str]
+    origin: list[Path] | str  # its files, or a data set's own fingerprint
     noun: str = "line"
     has_header: bool = True
     notes: list[str] = field(default_factory=list)  # each guess that was made in reading
@@ -48,19 +47,6 @@ class Table:
 
     def listed_columns(self) -> str:
         return f"It has: {', '.join(self.columns[:30])}{', ...' * (len(self.columns) > 30)}."
-
-
-def fingerprint_of(*paths: Path) -> Callable[[], str]:
-    def fingerprint() -> str:
-        hashed = hashlib.sha256()
-        for path in paths:
-            with path.open("rb") as file:
-                while block := file.read(1 << 20):
-                    hashed.update(block)
-                hashed.update(str(file.tell()).encode())
-        return hashed.hexdigest()
-
-    return fingerprint
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

@@ -4,10 +4,11 @@ import codecs
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from ..grouping import in_groups
 from ..notices import printable
 from .names import as_number
 from .table import Table
@@ -72,9 +73,8 @@ def _write_parquet(file: IO[bytes], columns: list[str], rows: Rows, known_types:
     types = list(known_types.types) if known_types else []
     types += _find_types(rows, len(types), len(columns))
     schema = pyarrow.schema(zip(columns, (kind or pyarrow.string() for kind in types), strict=True))
-    remaining = rows()
     with parquet.ParquetWriter(file, schema) as writer:
-        while group := list(islice(remaining, _ROWS_PER_GROUP)):
+        for group in in_groups(rows(), lambda _: 1, _ROWS_PER_GROUP):
             cells = zip(types, zip(*group, strict=True), strict=True)
             arrays = [list(column if kind else map(_as_text, column)) for kind, column in cells]
             writer.write_table(pyarrow.table(arrays, schema=schema))
@@ -85,8 +85,7 @@ def _find_types(rows: Rows, start: int, end: int) -> list[Any]:
     import pyarrow
 
     types = dict.fromkeys(range(start, end), pyarrow.null())
-    remaining = rows()
-    while group := list(islice(remaining, _ROWS_PER_GROUP)):
+    for group in in_groups(rows(), lambda _: 1, _ROWS_PER_GROUP):
         for at in [at for at, kind in types.items() if kind is not None]:
             try:
                 found = pyarrow.array([cells[at] for cells in group]).type

@@ -21,7 +21,7 @@ from ..scoring.results import MEASURES, OPTIONAL_MEASURES, Scores
 from ..scoring.review import warn_of_troubles
 from ..settings import digest
 from .chunks import Runner, chunks_of, ledger_columns, run_here
-from .ledger import Ledger, claim, discard, open_ledger
+from .ledger import Ledger, claim, discard, input_fingerprint, open_ledger
 
 
 class ScoredFile:
@@ -108,7 +108,7 @@ def run_job(
     pairs: Pairs, scorer: WSMD, folder: Path, say: Callable[[str], None], runner: Runner = run_here
 ) -> Iterator[ScoredFile]:
     """Score the rows that the ledger in `folder` lacks."""
-    fingerprint = pairs.table.fingerprint()
+    fingerprint = input_fingerprint(pairs.table.origin)
     if scorer.needs_fit:
         warn_if_small(2 * pairs.count)
         scorer.fit(text for pair in pairs for text in pair.predictions + pair.references)
@@ -127,7 +127,8 @@ def run_job(
             for start, values in runner(scorer.replace(progress=False), missing, pairs.table.noun):
                 ledger.write(start, values)
                 bar.update(len(values))
-        if pairs.table.fingerprint() != fingerprint or ledger.finished_rows() != pairs.count:
+        is_changed = input_fingerprint(pairs.table.origin) != fingerprint
+        if is_changed or ledger.finished_rows() != pairs.count:
             discard(folder)
             raise ValueError(f"{pairs.table.name} changed while it was being scored. Run again.")
         scored = ScoredFile(pairs, scorer, ledger)

@@ -5,6 +5,7 @@ float64 for each column of each row and, from version 2, a checksum of the row i
 that is not scored yet holds NaN.
 """
 
+import hashlib
 import json
 import os
 import zlib
@@ -29,6 +30,18 @@ _CHANGED = {
     "reading": "the way the input is read",
     "signature": "the signature",
 }
+
+
+def input_fingerprint(origin: list[Path] | str) -> str:
+    if isinstance(origin, str):
+        return origin
+    hashed = hashlib.sha256()
+    for path in origin:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                hashed.update(block)
+            hashed.update(str(file.tell()).encode())
+    return hashed.hexdigest()
 
 
 class Ledger:
