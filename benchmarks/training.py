@@ -1,6 +1,6 @@
 """The default model trained on PAWS-Wiki dev: with `WSMDLoss`, and with `CoSENTLoss` on cosine.
 
-python -m benchmarks.training [quality] [memory] [steps]
+python -m benchmarks.training [quality] [memory] [steps] [scales]
 """
 
 import tempfile
@@ -15,14 +15,17 @@ import datasets
 import numpy as np
 import psutil
 import transformers
+from scipy.sparse.csgraph import connected_components
 from sentence_transformers import (
     SentenceTransformer,
     SentenceTransformerTrainer,
     SentenceTransformerTrainingArguments,
 )
 from sentence_transformers.sentence_transformer.losses import CoSENTLoss
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wsmd_metric import WSMDWarning
+from wsmd_metric.analysis.agreement import ranking_quality
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 from wsmd_metric.settings.presets import ENGLISH_MODEL
 
@@ -33,9 +36,11 @@ from .suite import Task
 ARGUMENTS = {"num_train_epochs": 1, "per_device_train_batch_size": 16, "warmup_steps": 20}
 _LOSSES = {"WSMD": WSMDLoss, "Cosine": CoSENTLoss}
 # A loss and its learning rate. Without a rate, the model is not trained.
-_RUNS = (("WSMD", None), ("WSMD", 1e-4), ("WSMD", 5e-5), ("Cosine", None), ("Cosine", 1e-4))
+_RUNS = (("WSMD", None), ("WSMD", 5e-5), ("Cosine", None), ("Cosine", 1e-4))
 _SETS = ("paws", "stsb", "sts3k", "paws-x-de", "paws-x-zh")
 _PAWS_X_ROWS = 500
+_SCALES = (5, 20, 60, 150)
+_SHORT_RUN = {"max_steps": 200, "learning_rate": 5e-5, "bf16": True, "use_cpu": True}
 
 
 class Watch(transformers.TrainerCallback):
@@ -104,7 +109,7 @@ def quality_rows() -> Iterator[list[str]]:
 
 
 def memory_rows() -> Iterator[list[str]]:
-    fifths = np.array_split(trained("WSMD", 1e-4)[1].gigabytes, 5)
+    fifths = np.array_split(trained("WSMD", 5e-5)[1].gigabytes, 5)
     yield ["Highest", *(f"{one.max():.2f} GB" for one in fifths)]
 
 
@@ -118,10 +123,33 @@ def step_rows() -> Iterator[list[str]]:
     yield [*(f"{median(one):.2f} s" for one in seconds.values()), ratio(*seconds.values())]
 
 
+def split_by_source(pairs: data.Labelled) -> tuple[data.Labelled, data.Labelled]:
+    """To train on, and to hold out. PAWS makes many pairs of one sentence; those stay together."""
+    texts = [f"{a} {b}" for a, b in zip(pairs.first, pairs.second, strict=True)]
+    vectors = TfidfVectorizer().fit_transform(texts).astype("float32")
+    count, source = connected_components(vectors @ vectors.T > 0.5)
+    is_held = np.random.default_rng(0).random(count)[source] < 0.19
+    kept, held = (pairs.take(np.flatnonzero(one).tolist()) for one in (~is_held, is_held))
+    return kept, held
+
+
+def scale_rows() -> Iterator[list[str]]:
+    kept, held = split_by_source(data.read(data.PAWS_DEV))
+
+    def held_out(model: SentenceTransformer) -> str:
+        found = WSMDModel(model).scorer.similarities(held.first, held.second)
+        return f"{100 * ranking_quality(found, held.labels):.1f}"
+
+    yield ["Before", held_out(SentenceTransformer(ENGLISH_MODEL))]
+    for scale in _SCALES:
+        yield [str(scale), held_out(train(partial(WSMDLoss, scale=scale), kept, **_SHORT_RUN)[0])]
+
+
 _TABLES: dict[str, Table] = {
     "quality": (["× 100", *_SETS], quality_rows),
     "memory": (["Memory, by fifth of the run", *"12345"], memory_rows),
     "steps": (["A `WSMDLoss` step", "A `CoSENTLoss` step", "Ratio"], step_rows),
+    "scales": (["`scale`", "AUC on held-out dev pairs"], scale_rows),
 }
 
 if __name__ == "__main__":

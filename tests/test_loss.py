@@ -49,7 +49,7 @@ def losses(trainer, **more):
 
 
 def cosent(similarities, labels):
-    gaps = 20 * (similarities[:, None] - similarities)
+    gaps = 60 * (similarities[:, None] - similarities)
     return np.log1p(np.exp(gaps[np.less.outer(labels, labels)]).sum())
 
 
@@ -127,7 +127,7 @@ def test_triplets_widen_the_gap(model, tmp_path):
 
     before = gaps()
     found = losses(trainer_for(model, tmp_path, TRIPLETS))
-    assert found[0] == pytest.approx(np.log1p(np.exp(-20 * before)).mean(), abs=1e-3)
+    assert found[0] == pytest.approx(np.log1p(np.exp(-60 * before)).mean(), abs=1e-3)
     assert (gaps() > before).all()
 
 
@@ -156,7 +156,7 @@ def test_mixed_precision_is_followed(tmp_path):
         losses(trainer_for(SentenceTransformer(SMALL), tmp_path, bf16=flag))
         for flag in (False, True)
     )
-    assert 1e-5 < abs(mixed[0] - exact[0]) < 0.2 and mixed[1] < mixed[0]
+    assert 1e-5 < abs(mixed[0] - exact[0]) < 0.6 and mixed[1] < mixed[0]
 
 
 def test_a_resumed_run_ends_where_a_whole_one_does(model, tmp_path):

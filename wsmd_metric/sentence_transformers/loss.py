@@ -29,7 +29,7 @@ class WSMDLoss(torch.nn.Module):
     and any number of negatives. `scale` multiplies similarities; `options` are those of `WSMD`.
     """
 
-    def __init__(self, model: SentenceTransformer, *, scale: float = 20.0, **options: Any) -> None:
+    def __init__(self, model: SentenceTransformer, *, scale: float = 60.0, **options: Any) -> None:
         super().__init__()
         if not isinstance(model, SentenceTransformer):
             raise TypeError(
