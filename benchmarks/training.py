@@ -8,6 +8,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import product
 from statistics import median
 from typing import Any
 
@@ -33,14 +34,14 @@ from . import data, quality, suite
 from .measuring import Table, print_tables, ratio, remembered
 from .suite import Task
 
-ARGUMENTS = {"num_train_epochs": 1, "per_device_train_batch_size": 16, "warmup_steps": 20}
+ARGUMENTS = {"per_device_train_batch_size": 16, "warmup_steps": 20}
 _LOSSES = {"WSMD": WSMDLoss, "Cosine": CoSENTLoss}
-# A loss and its learning rate. Without a rate, the model is not trained.
-_RUNS = (("WSMD", None), ("WSMD", 5e-5), ("Cosine", None), ("Cosine", 1e-4))
+_RATES = {"WSMD": 5e-5, "Cosine": 1e-4}
+_SHORT, _EPOCH = 200, 500  # steps
 _SETS = ("paws", "stsb", "sts3k", "paws-x-de", "paws-x-zh")
 _PAWS_X_ROWS = 500
 _SCALES = (5, 20, 60, 150)
-_SHORT_RUN = {"max_steps": 200, "learning_rate": 5e-5, "bf16": True, "use_cpu": True}
+_SHORT_RUN = {"max_steps": _SHORT, "learning_rate": _RATES["WSMD"], "bf16": True, "use_cpu": True}
 
 
 class Watch(transformers.TrainerCallback):
@@ -78,8 +79,9 @@ def train(loss: Any, pairs: data.Labelled, **arguments: Any) -> tuple[SentenceTr
 
 
 @cache
-def trained(name: str, rate: float) -> tuple[SentenceTransformer, Watch]:
-    return train(_LOSSES[name], data.read(data.PAWS_DEV), learning_rate=rate)
+def trained(name: str, steps: int) -> tuple[SentenceTransformer, Watch]:
+    pairs = data.read(data.PAWS_DEV)
+    return train(_LOSSES[name], pairs, learning_rate=_RATES[name], max_steps=steps)
 
 
 def similarities(model: SentenceTransformer, name: str, task: Task) -> np.ndarray:
@@ -94,22 +96,23 @@ def quality_rows() -> Iterator[list[str]]:
     tasks = [suite.load(name) for name in _SETS]
     tasks = [one if one.lang == "en" else one.take(slice(_PAWS_X_ROWS)) for one in tasks]
 
-    def scores(name: str, rate: float | None, task: Task) -> np.ndarray:
-        if not rate and task.lang == "en":  # the main benchmark has these
+    def scores(name: str, steps: int, task: Task) -> np.ndarray:
+        if not steps and task.lang == "en":  # the main benchmark has these
             return np.asarray(quality.scores({"WSMD": "`default`"}.get(name, name), task))[0]
-        model = trained(name, rate)[0] if rate else SentenceTransformer(ENGLISH_MODEL)
+        model = trained(name, steps)[0] if steps else SentenceTransformer(ENGLISH_MODEL)
         return similarities(model, name, task)
 
-    for name, rate in _RUNS:
-        cells = [f"{name}, {f'rate {rate:g}' if rate else 'before'}"]
+    for name, steps in product(_LOSSES, (0, _SHORT, _EPOCH)):
+        cells = [f"{name}, {f'{steps} steps' if steps else 'before'}"]
         for task in tasks:
-            found = remembered((name, rate, ARGUMENTS, task[:3]), partial(scores, name, rate, task))
+            key = name, steps, _RATES[name], ARGUMENTS, task[:3]
+            found = remembered(key, partial(scores, name, steps, task))
             cells.append(f"{task.estimate(found).percent():.1f}")
         yield cells
 
 
 def memory_rows() -> Iterator[list[str]]:
-    fifths = np.array_split(trained("WSMD", 5e-5)[1].gigabytes, 5)
+    fifths = np.array_split(trained("WSMD", _EPOCH)[1].gigabytes, 5)
     yield ["Highest", *(f"{one.max():.2f} GB" for one in fifths)]
 
 
@@ -119,7 +122,9 @@ def step_rows() -> Iterator[list[str]]:
     for start in range(0, 576, 192):
         pairs = data.read(data.PAWS_DEV).take(slice(start, start + 192))
         for name, loss in _LOSSES.items():
-            seconds[name].append(float(np.mean(train(loss, pairs)[1].seconds[2:])))
+            seconds[name].append(
+                float(np.mean(train(loss, pairs, num_train_epochs=1)[1].seconds[2:]))
+            )
     yield [*(f"{median(one):.2f} s" for one in seconds.values()), ratio(*seconds.values())]
 
 
