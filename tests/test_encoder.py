@@ -205,14 +205,13 @@ def test_bfloat16_is_close_and_signed(small, paws):
 
 
 @pytest.mark.skipif(not twin._onednn_runs(torch.float32), reason="This torch has no oneDNN.")
-def test_onednn_gives_the_values_and_gradients_of_a_plain_linear_layer():
+def test_onednn_gives_a_plain_layers_values_and_stays_out_of_training():
     torch.manual_seed(0)
-    layer, rows = torch.nn.Linear(5, 7), torch.randn(2, 3, 5, requires_grad=True)
-    found = []
-    for kind in (torch.nn.Linear, twin._OneDnnLinear):
-        layer.__class__ = kind
-        output = layer(rows)
-        found.append(
-            [output, *torch.autograd.grad(output.sin().sum(), [rows, *layer.parameters()])]
-        )
-    torch.testing.assert_close(*found)
+    layer, rows = torch.nn.Linear(5, 7), torch.randn(2, 3, 5)
+    expected = layer(rows)
+    layer.__class__ = twin._OneDnnLinear
+    with mock.patch.object(twin, "_onednn", wraps=twin._onednn) as product:
+        assert layer(rows).requires_grad and not product.called
+        with torch.inference_mode():
+            torch.testing.assert_close(layer(rows), expected)
+        assert product.called

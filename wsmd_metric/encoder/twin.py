@@ -17,33 +17,14 @@ class _OneDnnLinear(torch.nn.Linear):
     """MKL, torch's choice for float32, has half of oneDNN's speed on AMD's AVX-512."""
 
     def forward(self, rows: Tensor) -> Tensor:
-        if torch.is_autocast_enabled("cpu"):
+        # In training, the kernels that oneDNN keeps for each new shape make memory grow.
+        if torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"):
             return super().forward(rows)
-        product = _WithDerivative.apply if torch.is_grad_enabled() else _onednn
-        return product(rows, self.weight, self.bias)
+        return _onednn(rows, self.weight, self.bias)
 
 
 def _onednn(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
-
-
-class _WithDerivative(torch.autograd.Function):
-    """oneDNN's call has none of its own."""
-
-    @staticmethod
-    def forward(context: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-        context.save_for_backward(rows, weight)
-        return _onednn(rows, weight, bias)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        (rows, weight), needed = context.saved_tensors, context.needs_input_grad
-        flat = gradient.flatten(0, -2)
-        return (
-            _onednn(gradient, weight.T) if needed[0] else None,
-            _onednn(flat.T, rows.flatten(0, -2).T) if needed[1] else None,
-            flat.sum(dim=0) if needed[2] else None,
-        )
 
 
 def text_encoder_of(model: Any) -> Any:
