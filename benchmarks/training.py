@@ -112,7 +112,7 @@ def quality_rows() -> Iterator[list[str]]:
 
 
 def memory_rows() -> Iterator[list[str]]:
-    fifths = np.array_split(trained("WSMD", _EPOCH)[1].gigabytes, 5)
+    fifths = np.array_split(trained("WSMD", _SHORT)[1].gigabytes, 5)
     yield ["Highest", *(f"{one.max():.2f} GB" for one in fifths)]
 
 
