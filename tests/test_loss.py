@@ -152,11 +152,12 @@ def test_accumulated_steps_equal_one_large_step(tmp_path):
 
 
 def test_mixed_precision_is_followed(tmp_path):
-    exact, mixed = (
-        losses(trainer_for(SentenceTransformer(SMALL), tmp_path, bf16=flag))
-        for flag in (False, True)
-    )
-    assert 1e-5 < abs(mixed[0] - exact[0]) < 0.6 and mixed[1] < mixed[0]
+    def run(bf16):
+        model = SentenceTransformer(SMALL)
+        return losses(trainer_for(model, tmp_path, loss=WSMDLoss(model, scale=20), bf16=bf16))
+
+    exact, mixed = run(False), run(True)
+    assert 1e-5 < abs(mixed[0] - exact[0]) < 0.2 and mixed[1] < mixed[0]
 
 
 def test_a_resumed_run_ends_where_a_whole_one_does(model, tmp_path):
