@@ -9,7 +9,7 @@ demo: .venv/.base
 	$(BIN)/wsmd paws --sample
 
 test: .venv/.dev .venv/.parser .venv/.browser
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 
 # Before evaluate is imported, so that tests leave the user's registration alone.
@@ -12,6 +13,9 @@ os.environ["HF_MODULES_CACHE"] = _modules.name
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+if "PYTEST_XDIST_WORKER" in os.environ:  # threads that outnumber the cores wait on each other
+    torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")

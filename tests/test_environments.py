@@ -6,7 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 import datasets
 import numpy as np
 import pytest
+import torch
 from support import ROOT, SMALL, run_python
+
+
+@pytest.fixture(autouse=True)
+def torch_with_a_thread_pool():
+    """Forks and threads can hang only once torch has threads of its own."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(before)
 
 
 def test_several_threads(small, paws):
