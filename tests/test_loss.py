@@ -48,9 +48,9 @@ def losses(trainer, **more):
     return [entry["loss"] for entry in trainer.state.log_history if "loss" in entry]
 
 
-def cosent(similarities, labels):
+def ranking_loss(similarities, labels):
     gaps = 60 * (similarities[:, None] - similarities)
-    return np.log1p(np.exp(gaps[np.less.outer(labels, labels)]).sum())
+    return np.log1p(np.exp(gaps[np.less.outer(labels, labels)])).mean()
 
 
 @pytest.mark.parametrize("options", [{}, {"preset": "default-1"}, {"structure_weight": 0}])
@@ -116,7 +116,7 @@ def test_a_batch_of_equal_or_empty_texts_trains_nothing_and_warns(model, tmp_pat
 def test_pairs_train_on_the_scorers_ranking(model, tmp_path, labels):
     before = WSMDModel(model).scorer.similarities(PAIRS["a"], PAIRS["b"])
     found = losses(trainer_for(model, tmp_path, PAIRS | {"label": labels}, max_steps=4))
-    assert found[0] == pytest.approx(cosent(before, labels), abs=1e-3)
+    assert found[0] == pytest.approx(ranking_loss(before, labels), abs=1e-3)
     assert found == sorted(set(found), reverse=True)
 
 
@@ -134,7 +134,7 @@ def test_triplets_widen_the_gap(model, tmp_path):
 def test_prompts_are_read_as_in_encode(model, tmp_path):
     ours = WSMDModel(model)
     encoded = ours.encode(PAIRS["a"], prompt="query: "), ours.encode(PAIRS["b"])
-    expected = cosent(np.asarray(ours.similarity_pairwise(*encoded)), PAIRS["label"])
+    expected = ranking_loss(np.asarray(ours.similarity_pairwise(*encoded)), PAIRS["label"])
     [found] = losses(trainer_for(model, tmp_path, prompts={"a": "query: "}, max_steps=1))
     assert found == pytest.approx(expected, abs=1e-3)
 

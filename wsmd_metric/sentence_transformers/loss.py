@@ -70,9 +70,10 @@ class WSMDLoss(torch.nn.Module):
         if not labels.isfinite().all():
             raise ValueError("A label is not a finite number.")
         found = self.scale * self._against_first(columns)[:, 0]
-        # CoSENT: each pair against every pair that has a higher label.
+        # Each pair against every pair that has a higher label. In a mean, unlike CoSENT's
+        # log-sum-exp, one wrong label cannot take over a batch.
         gaps = (found[:, None] - found)[labels[:, None] < labels]
-        return torch.cat([gaps, gaps.new_zeros(1)]).logsumexp(dim=0)
+        return torch.nn.functional.softplus(gaps).sum() / max(len(gaps), 1)
 
     def similarities(self, first: Iterable[str], second: Iterable[str]) -> Tensor:
         """Row by row, as the scorer gives them, with gradients."""
