@@ -41,7 +41,7 @@ _SHORT, _EPOCH = 200, 500  # steps
 _SETS = ("paws", "stsb", "sts3k", "paws-x-de", "paws-x-zh")
 _PAWS_X_ROWS = 500
 _SCALES = (20, 60, 150)
-_SHORT_RUN = {"max_steps": _SHORT, "learning_rate": _RATES["WSMD"], "bf16": True, "use_cpu": True}
+_SHORT_RUN = {"max_steps": _SHORT, "learning_rate": _RATES["WSMD"]}
 
 
 class Watch(transformers.TrainerCallback):
