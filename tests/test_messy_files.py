@@ -7,9 +7,11 @@ import json
 import zipfile
 
 import openpyxl
+import pyarrow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 from support import SMALL, write_csv
 from test_reading import read, written
 
@@ -118,6 +120,29 @@ def test_workbooks_give_values(tmp_path):
         read(workbook(path, [rows[0], [A, B], [A, "#N/A"]]))
     with pytest.raises(ValueError, match="is damaged"):
         read(workbook(path, [rows[0], *[[A, B]] * 99], old="</sheetData>", new="<"))
+
+
+def test_damage_within_a_parquet_file(tmp_path):
+    path, table = tmp_path / "a.parquet", pyarrow.table({"prediction": [A], "reference": [B]})
+    parquet.write_table(table, path, compression="none", write_page_checksum=True)
+    path.write_bytes(path.read_bytes().replace(b"down", b"dawn"))
+    with pytest.raises(ValueError, match="a.parquet is damaged"):
+        read(path)
+
+
+@pytest.mark.parametrize("text", ["The café isn’t open.", "Кошка спит.", "猫在院子里追老鼠。"])
+def test_a_stray_byte_does_not_garble_a_whole_file(tmp_path, text):
+    content = f"prediction,reference\n{text},{B}\n".encode() + b"Caf\xe9 noir.,Coffee.\n"
+    with pytest.raises(ReadError, match="mostly UTF-8, but line 3 is not"):
+        read(written(tmp_path, content))
+
+
+def test_a_file_of_two_encodings_names_its_garbled_rows(wsmd, tmp_path):
+    rows = f"prediction,reference\nThe café isn’t open.,{B}\n".encode()
+    path = written(tmp_path, rows + f"L'élève a déjà fermé.,{B}\n".encode("cp1252"))
+    run = wsmd("score", path, "--model", SMALL)
+    assert "(line 2): a text was read in the wrong encoding" in run.err
+    assert ["garbled" in line for line in run.out.splitlines()] == [False, True, False]
 
 
 def test_blank_lines_after_the_last(tmp_path):

@@ -107,6 +107,18 @@ def test_leftovers_of_a_program_get_one_warning(small, mark):
     assert "rows 1, 2" in message and mark in message
 
 
+@pytest.mark.parametrize(
+    ("text", "read_as"),
+    [("It isn’t open.", "cp1252"), ("Kot gonił mysz.", "cp1250"), ("Кошка спит.", "cp1251")],
+)
+def test_a_text_in_the_wrong_encoding_gets_a_warning(small, text, read_as):
+    texts = [text, text.encode().decode(read_as), "“1º” de São João"]
+    with pytest.warns(WSMDWarning) as caught:
+        small.score(texts, ["A text."] * 3)
+    [message] = [str(one.message) for one in caught if "wrong encoding" in str(one.message)]
+    assert message.startswith("1 row (row 1): ")
+
+
 def test_words_passed_as_references_get_a_warning(small):
     with pytest.warns(WSMDWarning, match="words of one sentence"):
         small.score(["A dog chased a cat."], ["The dog chased the cat.".split()])  # noqa: SIM905

@@ -23,6 +23,7 @@ class Trouble(enum.IntFlag):
     MARKUP = 8
     WORD_LIST = 16
     OTHER_LANGUAGE = 32
+    GARBLED = 64
 
     @property
     def kinds(self) -> list["Trouble"]:
@@ -47,6 +48,8 @@ class Trouble(enum.IntFlag):
             "scored as a reference of its own; pass the sentence as one text.",
             Trouble.OTHER_LANGUAGE: "a text does not look like English, so unrelated texts score "
             + (f'too high; try lang="{found}".' if found else "too high; set lang."),
+            Trouble.GARBLED: 'a text was read in the wrong encoding (as "café" becomes "cafÃ©"), '
+            "and is scored so; its file may mix two encodings. Save all of it as UTF-8.",
         }[self]
 
 

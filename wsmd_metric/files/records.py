@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -44,23 +44,28 @@ def read_json(file: TextFile) -> Table:
 
 
 def read_parquet(path: Path, name: str) -> Table:
-    import pyarrow
-    from pyarrow import parquet
-
-    try:
-        about = parquet.read_metadata(path)
-    except (pyarrow.ArrowException, OSError) as error:
-        raise ReadError(f"{name} is damaged, or is not a Parquet file: {error}") from None
+    with _parquet_file(path, name) as file:
+        about, schema = file.metadata, file.schema_arrow.remove_metadata()
     for group in map(about.row_group, range(about.num_row_groups)):
         if group.total_byte_size > 4 * MAX_ROW_CHARACTERS * max(group.num_rows, 1):
             raise row_too_long(name, "a row")
 
     def rows() -> Iterator[Row]:
-        with parquet.ParquetFile(path, buffer_size=1 << 20) as file:
+        with _parquet_file(path, name) as file:
             yield from _arrow_rows(file.iter_batches(_BATCH, use_threads=False))
 
-    schema = about.schema.to_arrow_schema()
     return Table(name, distinct_names(schema.names), rows, [path], "row", types=schema)
+
+
+@contextmanager
+def _parquet_file(path: Path, name: str) -> Iterator[Any]:
+    from pyarrow import ArrowException, parquet
+
+    try:
+        with parquet.ParquetFile(path, buffer_size=1 << 20, page_checksum_verification=True) as one:
+            yield one
+    except (ArrowException, OSError, UnicodeError) as error:
+        raise ReadError(f"{name} is damaged, or is not a Parquet file: {error}") from None
 
 
 def read_dataset(options: ReadOptions) -> Table:

@@ -36,6 +36,12 @@ class TextFile:
         has_returns = text.count("\n") * 2 < text.count("\r") and text[-1] != "\n"
         self._ending = "\r" if has_returns else "\n"
         guessed = not encoding and not found.lower().startswith("utf")
+        # One stray byte makes UTF-8 pass for another encoding, which would garble every row.
+        as_utf8 = start.decode(errors="replace") if guessed else ""
+        if 2 * as_utf8.count("\ufffd") < len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
+            line = as_utf8.partition("\ufffd")[0].count(self._ending) + 1
+            cause = f"{name} is mostly UTF-8, but line {line} is not."
+            raise ReadError(cause, "--encoding, or mend the line")
         self.notes = [f"{name} is not UTF-8; read as {found} (--encoding)."] * guessed
 
     def lines(self) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from ..methods import Method, SplitText
 from ..notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
 from ..text.languages import other_language
-from ..text.leftovers import find_leftover, is_word_list
+from ..text.leftovers import find_leftover, is_garbled, is_word_list
 
 
 def find_troubles(
@@ -41,6 +41,8 @@ def _troubles_of(text: str, split: SplitText, as_english: bool) -> int:
         flags |= Trouble.UNKNOWN_WORDS.value
     if find_leftover(text):
         flags |= Trouble.MARKUP.value
+    if is_garbled(text):
+        flags |= Trouble.GARBLED.value
     if as_english and other_language(text) is not None:
         flags |= Trouble.OTHER_LANGUAGE.value
     return flags

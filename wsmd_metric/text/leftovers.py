@@ -18,6 +18,15 @@ def find_leftover(text: str) -> str:
     return found[0] if found else ""
 
 
+def is_garbled(text: str) -> bool:
+    """Whether it is UTF-8 that was read in another encoding."""
+    if text.isascii():
+        return False
+    from ftfy import fix_encoding
+
+    return fix_encoding(text) != text
+
+
 def is_word_list(prediction: str, references: Sequence[str]) -> bool:
     """Whether the references are one sentence's words. A list of short answers is not."""
     words = prediction.lower().split()
