@@ -45,7 +45,7 @@ def read_json(file: TextFile) -> Table:
 
 def read_parquet(path: Path, name: str) -> Table:
     with _parquet_file(path, name) as file:
-        about, schema = file.metadata, file.schema_arrow.remove_metadata()
+        about, schema = file.metadata, file.schema_arrow
     for group in map(about.row_group, range(about.num_row_groups)):
         if group.total_byte_size > 4 * MAX_ROW_CHARACTERS * max(group.num_rows, 1):
             raise row_too_long(name, "a row")
@@ -88,7 +88,7 @@ def read_dataset(options: ReadOptions) -> Table:
             raise ReadError(cause, "--split with one of them")
         [loaded] = loaded.values()
     data = loaded.with_format("arrow")
-    rows, types = lambda: _arrow_rows(data.iter(_BATCH)), data.data.schema.remove_metadata()
+    rows, types = lambda: _arrow_rows(data.iter(_BATCH)), data.data.schema
     return Table(name, data.column_names, rows, loaded._fingerprint, "row", types=types)
 
 
