@@ -9,9 +9,9 @@ import torch
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModel, AutoTokenizer
 
-from wsmd_metric import WSMD, WSMDWarning
+from wsmd_metric import WSMD, WSMDWarning, tune
 from wsmd_metric.encoder import open_encoder
-from wsmd_metric.sentence_transformers import WSMDModel
+from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 from wsmd_metric.settings.presets import ENGLISH_MODEL
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
@@ -36,6 +36,45 @@ def test_cuda_is_chosen_and_equals_the_cpu(preset, paws):
     found, expected = (scorer.score(*paws[:2]) for scorer in scorers)
     np.testing.assert_allclose(found.distances, expected.distances, rtol=1e-4, atol=1e-5)
     assert found.signature == expected.signature
+
+
+@pytest.mark.parametrize("preset", ["default", "strict"])
+def test_documents_and_their_explanations_equal_the_cpus(preset, pairs):
+    first, second = ([" ".join(side[at : at + 8]) for at in (0, 8, 16)] for side in pairs)
+    on_cuda, cpu = WSMD(preset), WSMD(preset, device="cpu")
+    expected = cpu.similarities(first, second)
+    np.testing.assert_allclose(on_cuda.similarities(first, second), expected, atol=1e-5)
+    found, explained = (one.explain(first[0], second[0]) for one in (on_cuda, cpu))
+    np.testing.assert_allclose(found.first.word_shares, explained.first.word_shares, atol=1e-5)
+
+
+@pytest.mark.parametrize("preset", ["default", "default-1"])
+def test_search_equals_the_cpus(preset, pairs):
+    found, expected = (
+        WSMD(preset, device=device).search(pairs[0][:4], pairs[1], top_k=3)
+        for device in ("cuda", "cpu")
+    )
+    for ours, theirs in zip(sum(found, []), sum(expected, []), strict=True):
+        assert ours.row == theirs.row
+        assert ours.similarity == pytest.approx(theirs.similarity, abs=1e-5)
+
+
+def test_tuning_picks_the_cpus_heads(paws):
+    found, expected = (
+        tune(*(column[:60] for column in paws), scorer=WSMD(device=device)).scorer
+        for device in ("cuda", "cpu")
+    )
+    assert found.settings.heads == expected.settings.heads
+
+
+def test_the_loss_has_the_cpus_gradients(pairs):
+    gradients = []
+    for device in ("cuda", "cpu"):
+        model = SentenceTransformer(ENGLISH_MODEL, device=device)
+        WSMDLoss(model).similarities(pairs[0][:8], pairs[1][:8]).sum().backward()
+        found = (one.grad for one in model.parameters() if one.grad is not None)
+        gradients.append(torch.cat([one.flatten().cpu() for one in found]))
+    assert (gradients[0] - gradients[1]).norm() < 1e-3 * gradients[1].norm()
 
 
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
