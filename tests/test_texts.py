@@ -107,6 +107,14 @@ def test_leftovers_of_a_program_get_one_warning(small, mark):
     assert "rows 1, 2" in message and mark in message
 
 
+@pytest.mark.parametrize("code", ["[32m", "[1;38;5;208m", "[2K", "[?25l"])
+def test_terminal_codes_get_a_warning_that_does_not_run_them(small, code):
+    with pytest.warns(WSMDWarning) as caught:
+        small.score([f"A {code} text.", f"\x1b{code}A text."], ["A text."] * 2)
+    [message] = [str(one.message) for one in caught]
+    assert "1 row (row 1)" in message and code in message and "\x1b" not in message
+
+
 @pytest.mark.parametrize(
     ("text", "read_as"),
     [("It isn’t open.", "cp1252"), ("Kot gonił mysz.", "cp1250"), ("Кошка спит.", "cp1251")],

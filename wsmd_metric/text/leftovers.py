@@ -9,11 +9,13 @@ _LEFTOVER = re.compile(
     r"</?(?:think|thinking|s|pad|unk|eos|bos|extra_id_\d+|end_of_turn)>|<\|[\w ]{1,30}\|>"
     r"|\[/?(?:CLS|SEP|PAD|UNK|INST)\]|&(?:apos|quot|amp|lt|gt|nbsp|#\d{2,5}|#x[0-9a-fA-F]{2,4});"
     r"|@[-.,]@|@@(?= )|▁"
+    # A terminal's code, without the escape character that would run it in a warning.
+    r"|\[(?<=\x1b\[)[\d;?]{0,30}[A-Za-z]"
 )
 
 
 def find_leftover(text: str) -> str:
-    """The first reasoning tag, special token, escape or sub-word mark, or ""."""
+    """The first reasoning tag, special token, escape, terminal code or sub-word mark, or ""."""
     found = _LEFTOVER.search(text)
     return found[0] if found else ""
 
