@@ -4,6 +4,7 @@ import codecs
 import datetime
 import io
 import json
+import re
 import zipfile
 
 import openpyxl
@@ -89,7 +90,7 @@ def test_a_pair_that_looks_like_a_header_loses_no_row(tmp_path):
     ("content", "message"),
     [
         ("cup,mug\nfirst,second\nroad,street\n", "--header or --no-header"),
-        ("prediction,reference\n0.9,1\n0.2,0\n", "numbers are not taken for texts"),
+        ("ours,theirs\n0.9,1\n0.2,0\n", "Cannot tell which columns"),
         (f"source,target,mine\n{C},{B},{A}\n", "--prediction-column"),
         ('s1,s2\n"One.","Two."\n"He said \\"no\\" twice","Three."\n', "line 3: the quoting"),
         (
@@ -115,7 +116,7 @@ def test_workbooks_give_values(tmp_path):
     rows = [["prediction", "reference"], ["One._x000D_\nTwo.", datetime.date(2021, 5, 6)]]
     rows += [[A, "=T(1)", None, "check this row"], [A, B], [None, None, None, "a remark"]]
     path = workbook(tmp_path / "a.xlsx", rows, old='<c r="B3">', new='<c r="B3" t="str">')
-    assert read(path)[0] == [("One.\r\nTwo.", ["2021-05-06"]), (A, [""]), (A, [B])]
+    assert read(path)[0] == [("One.\r\nTwo.", ["2021-05-06"]), (A, [""]), (A, [B]), ("", [""])]
     with pytest.raises(ValueError, match="error #N/A, in cell B3"):
         read(workbook(path, [rows[0], [A, B], [A, "#N/A"]]))
     with pytest.raises(ValueError, match="is damaged"):
@@ -131,10 +132,11 @@ def test_damage_within_a_parquet_file(tmp_path):
 
 
 @pytest.mark.parametrize("text", ["The café isn’t open.", "Кошка спит.", "猫在院子里追老鼠。"])
-def test_a_stray_byte_does_not_garble_a_whole_file(tmp_path, text):
+def test_a_stray_byte_shows_in_the_note(tmp_path, text):
     content = f"prediction,reference\n{text},{B}\n".encode() + b"Caf\xe9 noir.,Coffee.\n"
-    with pytest.raises(ReadError, match="mostly UTF-8, but line 3 is not"):
-        read(written(tmp_path, content))
+    with open_pairs(written(tmp_path, content)) as pairs:
+        quoted = re.search(r'not UTF-8; read as .*, which gives "(.*)" in line 2', pairs.notes[0])
+        assert quoted[1] in next(iter(pairs)).predictions[0] and quoted[1] not in text
 
 
 def test_a_file_of_two_encodings_names_its_garbled_rows(wsmd, tmp_path):

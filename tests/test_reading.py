@@ -129,12 +129,13 @@ def test_stray_quotes_as_in_stsb(tmp_path):
         assert found == ([(a, [b]) for a, b in texts], [0.5, 1.5, 2.5])
 
 
-def test_two_stray_quotes_never_swallow_the_rows_between(tmp_path):
+def test_two_stray_quotes_swallow_rows_only_in_valid_csv(tmp_path):
     content = 'prediction|reference\nOne.|"Two.\nThree.|Four.\nFive.|Six."\n'
     assert len(read(written(tmp_path, content.replace("|", "\t")))[0]) == 3
     commas = written(tmp_path, content.replace("|", ","))
+    assert read(commas)[0] == [("One.", ["Two.\nThree.,Four.\nFive.,Six."])]  # valid CSV
     with pytest.raises(ValueError, match="line 3.*--quoting none"):
-        read(commas)
+        read(written(tmp_path, content.replace("|", ",") + 'A 5" nail.,Seven.\n', "bare.csv"))
     assert len(read(commas, quoting="none")[0]) == 3
 
 
@@ -207,7 +208,7 @@ def test_a_huge_row_is_refused_in_little_memory(tmp_path, row):
     path = written(tmp_path, "s1,s2\n" + row + row.replace('"', "") * 60_000)
     tracemalloc.start()
     with pytest.raises(ValueError, match="limit of 1,000,000 characters"):
-        read(path)
+        read(path, encoding="utf-8")  # else the whole file is looked at once, for its encoding
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6

@@ -23,7 +23,7 @@ from .scoring.search import nearest
 from .settings import Head, ModelShape, Settings, require_signature, short_signature
 from .storage.corpus_file import read_corpus
 from .storage.scorer_folder import read_scorer, recipe_for, write_scorer
-from .storage.upgrading import prompt_of_released_corpus
+from .storage.upgrading import prompt_of_released_corpus, recipe_of_pickle
 
 Texts = Iterable[str]
 Comparable = Texts | Iterable[EncodedText]
@@ -45,7 +45,12 @@ class WSMD:
         self._open(recipe_for(preset, options))
 
     @classmethod
-    def _from_recipe(cls, recipe: Recipe, _signature: str = "") -> "WSMD":
+    def _from_recipe(cls, recipe: Recipe, signature: str = "") -> "WSMD":
+        """Open a pickle. Those of every release name this method; the first had no signature."""
+        return cls._of(recipe_of_pickle(recipe, signature))
+
+    @classmethod
+    def _of(cls, recipe: Recipe) -> "WSMD":
         scorer = cls.__new__(cls)
         scorer._open(recipe)
         return scorer
@@ -234,14 +239,14 @@ class WSMD:
     def replace(self, **options: Any) -> "WSMD":
         """A scorer with some options changed. The model is not loaded again."""
         self._current()
-        return self._from_recipe(self._recipe.with_options(options))
+        return self._of(self._recipe.with_options(options))
 
     def with_calibration(self, calibration: Calibration | None) -> "WSMD":
         """A copy with another calibration, or none. `wsmd_metric.calibrate` fits one."""
         if calibration:
             require_calibratable(self.measures)
         method = self._current()
-        return self._from_recipe(self._recipe.bound_to(method, calibration=calibration))
+        return self._of(self._recipe.bound_to(method, calibration=calibration))
 
     def save(self, folder: str | Path, *, holds_model: bool = False) -> None:
         """Write JSON and safetensors files that `load`, `evaluate.load` and `--preset` take.
@@ -254,7 +259,7 @@ class WSMD:
     @classmethod
     def load(cls, folder: str | Path, **options: Any) -> "WSMD":
         """Open a saved scorer. A `model` among the options must have the saved one's weights."""
-        return cls._from_recipe(read_scorer(Path(folder)).with_options(options))
+        return cls._of(read_scorer(Path(folder)).with_options(options))
 
     def _open(self, recipe: Recipe) -> None:
         self._method = recipe.open()

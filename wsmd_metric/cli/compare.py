@@ -1,7 +1,6 @@
 """`wsmd compare`."""
 
 import json
-from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,7 +12,7 @@ from .messages import say
 
 if TYPE_CHECKING:
     from ..analysis.comparison import Comparison
-    from ..files.pairs import Pair, Pairs
+    from ..files.pairs import Pair
 
 Systems = dict[str, list[str]]
 
@@ -26,6 +25,9 @@ def compare(
         str | None, typer.Option(metavar="COLUMN", help="Also compare within each of its values.")
     ] = None,
     system_column: SystemColumn = None,
+    segment_column: Annotated[
+        str | None, typer.Option(help="With --system-column: rows with one value are paired.")
+    ] = None,
     table: Annotated[str | None, typer.Option(help="Print a table: markdown or latex.")] = None,
     resamples: Annotated[int, typer.Option(min=1, help="For intervals and tests.")] = 10_000,
     seed: Seed = 0,
@@ -42,6 +44,7 @@ def compare(
     """
     from ..analysis.tables import require_style
     from ..files.pairs import open_pairs
+    from ..files.systems import side_by_side, stacked
 
     if reading.label_column:
         raise ValueError("--label-column has no effect on a comparison; wsmd agree takes ratings.")
@@ -49,10 +52,14 @@ def compare(
         require_style(table)
         if as_json:
             raise ValueError("Give --table or --json, not both.")
-    beside = [name for name in (by, system_column) if name]
+    if segment_column and not system_column:
+        raise ValueError("--segment-column has no effect without --system-column.")
+    beside = [name for name in (by, system_column, segment_column) if name]
     with open_pairs(file, reading, systems=not system_column, beside=beside) as pairs:
         say(*pairs.notes)
-        systems, rows = _stacked(pairs, system_column) if system_column else _side_by_side(pairs)
+        outputs = stacked(pairs, system_column, segment_column) if system_column else side_by_side(pairs)
+        systems = {name: system.texts for name, system in outputs.items()}
+        rows = next(iter(outputs.values())).rows
         groups = None if by is None else pairs.column(by, rows)
     if len(systems) < 2:
         raise ValueError(
@@ -80,33 +87,6 @@ def compare(
         say(f"Signature: {result.signature}")
     else:
         _print_with_rows(result, systems, rows, pairs.table.noun)
-
-
-def _side_by_side(pairs: "Pairs") -> tuple[Systems, list["Pair"]]:
-    rows, names = list(pairs), (pairs.table.columns[at] for at in pairs.roles.predictions)
-    return {printable(n): [row.predictions[at] for row in rows] for at, n in enumerate(names)}, rows
-
-
-def _stacked(pairs: "Pairs", column: str) -> tuple[Systems, list["Pair"]]:
-    """A row for each output. Rows are paired by their references, and repeated ones in order."""
-    from ..inputs import as_groups
-
-    outputs: dict[str, dict[tuple[Any, ...], Pair]] = defaultdict(dict)
-    seen: Counter[tuple[str, ...]] = Counter()
-    for row, name in zip(pairs, as_groups(pairs.column(column), column), strict=True):
-        output = (name, *row.references)
-        seen[output] += 1
-        outputs[name][(seen[output], *row.references)] = row
-    every = {key: row for rows in reversed(outputs.values()) for key, row in rows.items()}
-    every = dict(sorted(every.items(), key=lambda item: item[1].number))
-    for name, rows in outputs.items():
-        if lacking := [row.number for key, row in every.items() if key not in rows]:
-            raise ValueError(
-                f"{name} has no output for the reference in {pairs.table.noun} {lacking[0]}. A "
-                "paired test needs every system's output for every reference."
-            )
-    systems = {name: [rows[key].predictions[0] for key in every] for name, rows in outputs.items()}
-    return systems, list(every.values())
 
 
 def _print_with_rows(result: "Comparison", systems: Systems, rows: list["Pair"], noun: str) -> None:

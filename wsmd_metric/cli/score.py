@@ -12,6 +12,7 @@ import typer
 from ..atomic import replacing
 from ..files import writers
 from ..files.options import ReadOptions
+from ..files.table import counted
 from ..settings import short_signature
 from .flags import AsJson, PairsFile, Preset, with_flags
 from .messages import in_words, say
@@ -99,7 +100,7 @@ def score(
             figures = {f"mean {name}": value for name, value in scored.means().items()}
             if labels is not None:
                 figures |= label_figures(scored.scores(), labels, scorer.threshold)
-            say(f"{pairs.count:,} rows: {in_words(figures)}", f"Signature: {scored.signature}")
+            say(f"{counted(pairs.count, 'row')}: {in_words(figures)}", f"Signature: {scored.signature}")
             say(f"In short: {short_signature(scored.signature)}")
         failed = fail_under is not None and _list_failures(scored, measure, fail_under)
     if failed:

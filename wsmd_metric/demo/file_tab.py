@@ -2,6 +2,8 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +11,8 @@ import gradio as gr
 
 from ..explanation.markup import escape
 from ..files.options import ReadOptions
-from . import freshness, service, uploads
+from . import freshness, reading_controls, service, uploads
 from .wording import HELP, of_file, refusal
-
-_HEADER = {"names the columns": True, "is a pair": False}
 
 
 def build(choice: Sequence[Any]) -> None:
@@ -27,13 +27,15 @@ def build(choice: Sequence[Any]) -> None:
             [], label="Sheet", info=HELP["sheet"], visible="hidden", interactive=True
         )
         header = gr.Dropdown(
-            list(_HEADER),
+            list(reading_controls.HEADER),
             value=None,
             label="The first row",
             info=HELP["header"],
             visible="hidden",
             interactive=True,
         )
+    with gr.Row(visible=False) as how_to_read:
+        layout = reading_controls.build()
     preview = gr.HTML(elem_id="preview")
     with gr.Column(visible=False) as ready:
         with gr.Row():
@@ -53,12 +55,14 @@ def build(choice: Sequence[Any]) -> None:
 
     looked_at = [preview, header, prediction, references, ready]
     options: dict[str, Any] = {"api_visibility": "private", "trigger_mode": "always_last"}
-    upload.change(_open, upload, [sheet, *looked_at], **options)
-    sheet.input(_look, [upload, sheet], looked_at, **options)
-    header.input(_look, [upload, sheet, header], looked_at, **options)
-    inputs = [upload, sheet, header, prediction, references, *choice]
+    upload.change(_open, upload, [sheet, how_to_read, *layout, *looked_at], **options)
+    for control in (sheet, *layout):  # another table has another first row
+        control.input(_look_anew, [upload, sheet, *layout], looked_at, **options)
+    header.input(_look, [upload, sheet, header, *layout], looked_at, **options)
+    inputs = [upload, prediction, references, sheet, header, *layout, *choice]
+    score_as_picked = partial(_score_as_picked, len(choice))
     one_at_a_time: dict[str, Any] = {"concurrency_limit": 1, "concurrency_id": "file"}
-    freshness.connect(button, _score_as_picked, inputs, outcome, download, **one_at_a_time)
+    freshness.connect(button, score_as_picked, inputs, outcome, download, **one_at_a_time)
     gr.Button(visible=False).click(
         _score_file, [upload, *choice], [outcome, download], api_name="file", **one_at_a_time
     )
@@ -73,23 +77,30 @@ def _nothing_to_pick(html: str) -> tuple[Any, ...]:
 
 
 def _open(upload: str | None) -> tuple[Any, ...]:
+    """Reset every control for a new file, and take a first look at it."""
+    layout = [reading_controls.FOUND] * reading_controls.COUNT
     try:
         names, likeliest = uploads.sheets(Path(upload)) if upload else ([], None)
+        looked_at = _look_anew(upload, likeliest, *layout)
     except service.BAD_INPUT as error:
-        return gr.update(value=None, visible="hidden"), *_nothing_to_pick(refusal(error, upload))
-    return gr.update(choices=names, value=likeliest, visible=_shown(names)), *_look(
-        upload, likeliest
-    )
+        names, likeliest, looked_at = [], None, _nothing_to_pick(refusal(error, upload))
+    sheet = gr.update(choices=names, value=likeliest, visible=_shown(names))
+    return sheet, gr.update(visible=bool(upload)), *layout, *looked_at
 
 
-def _look(upload: str | None, sheet: str | None, header: str | None = None) -> tuple[Any, ...]:
+def _look_anew(upload: str | None, sheet: str | None, *layout: str | None) -> tuple[Any, ...]:
+    return _look(upload, sheet, None, *layout)
+
+
+def _look(upload: str | None, *how_to_read: str | None) -> tuple[Any, ...]:
     if not upload:
         return _nothing_to_pick("")
     try:
-        found = uploads.preview(Path(upload), sheet, _HEADER.get(header or ""))
+        found = uploads.preview(Path(upload), reading_controls.reading_from(*how_to_read))
     except service.BAD_INPUT as error:
         return _nothing_to_pick(refusal(error, upload))
-    header = next((name for name, value in _HEADER.items() if value == found.has_header), None)
+    header_names = {value: name for name, value in reading_controls.HEADER.items()}
+    header = None if found.has_header is None else header_names[found.has_header]
     return (
         found.html,
         gr.update(value=header, visible=_shown(header)),
@@ -100,20 +111,20 @@ def _look(upload: str | None, sheet: str | None, header: str | None = None) -> t
 
 
 def _score_as_picked(
+    settings_count: int,
     stamp: str,
     upload: str | None,
-    sheet: str | None,
-    header: str | None,
     prediction: str | None,
     references: list[str] | None,
-    *choice: Any,
+    *values: Any,
 ) -> Iterator[tuple[str, Any]]:
+    """`values` say how to read the file, and the last `settings_count` choose the scorer."""
     if not (prediction and references):
         yield freshness.reply(stamp, refusal("Choose the Prediction and Reference columns.")), None
         return
-    reading = ReadOptions(
-        sheet=sheet,
-        header=_HEADER.get(header or ""),
+    how_to_read, choice = values[:-settings_count], values[-settings_count:]
+    reading = replace(
+        reading_controls.reading_from(*how_to_read),
         prediction_column=[prediction],
         reference_column=references,
     )

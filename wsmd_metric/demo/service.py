@@ -8,6 +8,7 @@ from typing import Any
 from ..explanation.markup import escape
 from ..files.options import ReadOptions
 from ..files.pairs import open_pairs
+from ..files.table import counted
 from ..jobs.job import run_job, work_folder
 from ..notices import Trouble
 from ..sample import PAWS_SAMPLE
@@ -120,7 +121,7 @@ def score_file(
             pairs.table.for_excel = True
             scored.write(file, "csv")
             summary = (
-                f"Scored {pairs.count:,} rows; mean similarity {scored.means()['similarity']:.3f}."
+                f"Scored {counted(pairs.count, 'row')}; mean similarity {scored.means()['similarity']:.3f}."
             )
             troubles = scored.scores().troubles
         notes = [

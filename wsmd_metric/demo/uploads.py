@@ -2,6 +2,7 @@
 
 import zipfile
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -44,7 +45,7 @@ def sheets(upload: Path) -> tuple[list[str], str | None]:
 
     def likeness(sheet: str) -> tuple[bool, bool]:
         with suppress(ReadError):
-            found = preview(upload, sheet, None)
+            found = preview(upload, ReadOptions(sheet=sheet))
             return bool(found.prediction and found.has_header), True
         return False, False
 
@@ -52,17 +53,16 @@ def sheets(upload: Path) -> tuple[list[str], str | None]:
     return names, max(names, key=likeness, default=None)
 
 
-def preview(upload: Path, sheet: str | None, header: bool | None) -> Preview:
+def preview(upload: Path, options: ReadOptions) -> Preview:
     """A first row in doubt is shown as the header, for the visitor to confirm."""
     check_size(upload)
-    options = ReadOptions(sheet=sheet, header=header)
     with ExitStack() as stack:
         try:
             table = open_table(upload, options, stack, systems=False)
         except ReadError as error:
             if "--header" not in error.flags:
                 raise
-            return preview(upload, sheet, True)
+            return preview(upload, replace(options, header=True))
         names, prediction, references = table.columns, None, []
         with suppress(ReadError):
             roles = choose_columns(table, options, systems=False, beside=())

@@ -8,6 +8,7 @@ from ..explanation.markup import escape
 from ..files.table import ReadError
 from ..notices import Trouble
 from ..scoring.review import advice
+from .reading_controls import controls_for
 
 INTRODUCTION = """
 # WSMD: who did what to whom?
@@ -59,6 +60,10 @@ def of_file(message: str, upload: str) -> str:
 
 
 def refusal(problem: str | Exception, upload: str | None = None) -> str:
-    message = problem.cause if isinstance(problem, ReadError) else str(problem)
+    """Return the HTML for an error, which names the controls that can settle it."""
+    message = str(problem)
+    if isinstance(problem, ReadError):
+        controls = " or ".join(controls_for(problem))
+        message = f"{problem.cause} Set {controls}." if controls else problem.cause
     told = of_file(message, upload) if upload else message
     return f'<p class="refusal" role="alert">{escape(told)}</p>'

@@ -12,7 +12,7 @@ from ..notices import warn
 from ..settings import Head, ModelShape, digest
 from .fingerprint import behaviour, model_state, weights_digest
 from .taps import Output, Taps, require_finite
-from .tokens import Tokenizer, token_limit
+from .tokens import Tokenizer, require_vocabulary, token_limit, wrong_tokenizer
 from .twin import make_twin, text_encoder_of
 
 _CPU_BATCH_TOKENS = 768  # larger batches fall out of the processor's cache
@@ -40,13 +40,14 @@ class Encoder:
     ) -> None:
         self.model, self.tokenizer, self.name = model, tokenizer, name
         self.device, self.dtype = device or self.weights_device, dtype
+        require_vocabulary(tokenizer, name)
         self.tokenize = Tokenizer(tokenizer)
         twin = make_twin(model, self.device, dtype)
         self.token_limit = token_limit(twin, tokenizer)
         probe = self.tokenize([_PROBE], self.token_limit)[0].ids
         vocabulary = getattr(twin.config, "vocab_size", len(tokenizer))
-        if max(probe) >= vocabulary or len(tokenizer) <= len(tokenizer.all_special_ids):
-            raise ValueError(f"The tokenizer is missing, or is not the one of model {name!r}.")
+        if max(probe) >= vocabulary:
+            raise wrong_tokenizer(name)
         self._taps = Taps(twin, self._as_batch([probe]))
         self.shape = ModelShape(
             twin.config.model_type,

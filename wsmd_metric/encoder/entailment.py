@@ -13,7 +13,7 @@ from ..grouping import in_padded_batches
 from ..settings import digest
 from .encoder import label_of
 from .taps import require_finite
-from .tokens import token_limit
+from .tokens import require_vocabulary, token_limit
 from .twin import speed_up
 
 _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1024, 8192
@@ -29,6 +29,7 @@ class Classifier:
                 f"entailment_model {name!r} has the labels {', '.join(labels)}. It needs one for "
                 "entailment and one for contradiction, named so in its config's id2label."
             )
+        require_vocabulary(tokenizer, name)
         first = [found[0] for found in places]
         self._order = first + [at for at in range(len(labels)) if at not in first]
         hashed = xxhash.xxh3_128()
@@ -39,6 +40,8 @@ class Classifier:
         self._limit = token_limit(model.base_model, tokenizer)
         self._model, self._device = model.to(device, getattr(torch, dtype)).eval(), device
         self._tokenizer, self._tokenizing = tokenizer, threading.Lock()
+        pad_ids = tokenizer.pad_token_id, getattr(model.config, "pad_token_id", None)
+        self._can_pad = None not in pad_ids
         speed_up(self._model, device, dtype)
         for module in self._model.modules():
             if type(module).__name__ == "DisentangledSelfAttention" and hasattr(
@@ -60,9 +63,10 @@ class Classifier:
             )
         budget = _CPU_BATCH_TOKENS if self._device == "cpu" else _GPU_BATCH_TOKENS
         lengths = [len(ids) for ids in encoded["input_ids"]]
-        for rows in in_padded_batches(range(len(pairs)), lengths.__getitem__, budget):
+        for rows in in_padded_batches(range(len(pairs)), lengths.__getitem__, budget * self._can_pad):
             part = {name: [values[row] for row in rows] for name, values in encoded.items()}
-            batch = self._tokenizer.pad(part, return_tensors="pt").to(self._device)
+            batch = self._tokenizer.pad(part, padding=self._can_pad, return_tensors="pt")
+            batch = batch.to(self._device)
             with (
                 torch.inference_mode(),
                 torch.autocast(batch["input_ids"].device.type, enabled=False),

@@ -6,6 +6,7 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from .twin import text_encoder_of
 
 _in_use: weakref.WeakValueDictionary[tuple[Any, ...], Any] = weakref.WeakValueDictionary()
 _loading = threading.Lock()
+_SENTENCE_CONFIG = "sentence_bert_config.json"
 
 
 def _after_fork() -> None:
@@ -52,7 +54,7 @@ def open_encoder(settings: Settings, model: Any = None, tokenizer: Any = None) -
             raise ValueError("A loaded model needs its tokenizer: pass tokenizer=...")
         return Encoder(model, tokenizer, name, device, settings.dtype)
     device = device or _default_device()
-    version = _version_of(name, settings.subfolder), settings.revision
+    version = _version_of(name, settings.subfolder), settings.revision, _lower_cases(settings)
     key = (version, settings.trust_remote_code, device, settings.dtype)
     with _loading:
         encoder = _in_use.get(key) if tokenizer is None else None
@@ -143,10 +145,28 @@ def _load_encoder(name: str, settings: Settings, with_tokenizer: bool) -> tuple[
     for key, weight in model.named_parameters():
         if key in missing and id(weight) in used and "pooler" not in key:
             raise _random_weights(name, key)
-    own = Path(name, settings.subfolder or "", "sentence_bert_config.json")
-    if tokenizer and own.is_file() and json.loads(own.read_text()).get("do_lower_case"):
+    if tokenizer and _lower_cases(settings):
         tokenizer = lower_casing(tokenizer)
     return model, tokenizer
+
+
+def _lower_cases(settings: Settings) -> bool:
+    """Tell whether the model is one of sentence-transformers that sets `do_lower_case`."""
+    name = str(settings.model)
+    if Path(name).is_dir():
+        config = Path(name, settings.subfolder or "", _SENTENCE_CONFIG)
+        return config.is_file() and bool(json.loads(config.read_text()).get("do_lower_case"))
+    source = {key: value for key, value in _source(settings).items() if key != "trust_remote_code"}
+    return settings.follows_hub_lower_casing and _hub_model_lower_cases(name, **source)
+
+
+@cache
+def _hub_model_lower_cases(name: str, **source: Any) -> bool:
+    try:
+        config = transformers.utils.cached_file(name, _SENTENCE_CONFIG, **source)
+    except (OSError, ValueError):  # most models have none, and loading reports any other fault
+        return False
+    return bool(json.loads(Path(config).read_text()).get("do_lower_case"))
 
 
 def _random_weights(name: str, key: str) -> ValueError:

@@ -10,6 +10,7 @@ import numpy as np
 
 NO_LIMIT = 1 << 30
 _WHEN_UNSTATED = 512
+_FEWEST_TOKENS = 20  # fewer cannot even spell an alphabet
 _SURE_TO_FIT = 100_000  # a tokenizer that states more has no limit of its own
 
 
@@ -130,6 +131,16 @@ def lower_casing(tokenizer: Any) -> Any:
     steps = [normalizers.Lowercase(), *filter(None, [backend.normalizer])]
     backend.normalizer = normalizers.Sequence(steps)
     return lowering
+
+
+def require_vocabulary(tokenizer: Any, name: str) -> None:
+    """For a folder without tokenizer files, transformers 5 makes one that knows no word."""
+    if len(tokenizer) - len(set(tokenizer.all_special_ids)) < _FEWEST_TOKENS:
+        raise wrong_tokenizer(name)
+
+
+def wrong_tokenizer(name: str) -> ValueError:
+    return ValueError(f"The tokenizer is missing, or is not the one of model {name!r}.")
 
 
 def token_limit(model: Any, tokenizer: Any) -> int:

@@ -4,83 +4,140 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from . import names
+from .cell_values import holds_numbers
 from .grid import filled_columns, is_stsb
+from .names import TextColumns
 from .options import ReadOptions
 from .table import ReadError, Table
 
+_STSB_TEXTS, _STSB_LABEL = TextColumns([5], [6]), 4
+
 
 class Roles(NamedTuple):
+    """Positions of columns."""
+
     predictions: list[int]  # one, or one for each system
     references: list[int]
     label: int | None
+    by_order: bool = False  # whether nothing but their order told the two sides apart
 
 
 def choose_columns(
-    table: Table, options: ReadOptions, systems: bool, beside: Sequence[str]
+    table: Table, options: ReadOptions, systems: bool, beside: Sequence[str], sources: bool = False
 ) -> Roles:
-    """With `systems`, every column of sentences but the references and the input is a system."""
+    """Give each column its role, by the flags, then by names, and last by content.
+
+    Args:
+        table: The table.
+        options: The flags that the user gave.
+        systems: Whether every column of sentences but the references and the input is a system.
+        beside: Names of columns that are never taken for texts.
+        sources: Whether the texts are checked against sources in place of references.
+    """
     if not (sample := table.sample()):
-        raise ReadError(f"{table.name} has no rows to score.")
-    if count := len(options.predictions or []):
-        return Roles(list(range(count)), list(range(count, len(table.columns))), None)
+        lacking = "a header, but no rows" if table.columns else "no rows"
+        raise ReadError(f"{table.name} has {lacking} to score.")
+    if line_files := len(options.predictions or []):
+        return Roles(list(range(line_files)), list(range(line_files, len(table.columns))), None)
     columns = filled_columns(sample)
     stsb = not table.has_header and all(map(is_stsb, sample))
-    usual = ([5], [6]) if stsb else _usual_columns(table, columns)
+    usual = _STSB_TEXTS if stsb else _usual_columns(table, columns, sources)
+
     predictions = [find_column(table, name) for name in options.prediction_column or []]
     references = [find_column(table, name) for name in options.reference_column or []]
-    references = references or [at for at in usual[1] if at not in predictions]
-    predictions = predictions or [at for at in usual[0] if not systems and at not in references]
+    references = references or [at for at in usual.references if at not in predictions]
+    if not (predictions or systems):
+        predictions = [at for at in usual.predictions if at not in references]
 
-    texts, sentences = _text_columns(table, columns, len(sample))
+    texts, sentences = _columns_of_text(table, columns, len(sample))
     taken = {*predictions, *references, *(find_column(table, name) for name in beside)}
     free = [at for at in (sentences if len(sentences) > 1 else texts) if at not in taken]
+    by_order = False
     if systems:
         inputs = names.matching(names.INPUTS, table.columns)
         predictions = predictions or [at for at in free if references and at not in inputs]
     elif len(free) == (not predictions) + (not references):
+        leanings = {at: names.leaning(table.columns[at]) for at in free}
+        by_order = len(free) == 2 and len(set(leanings.values())) == 1
+        free.sort(key=leanings.__getitem__)
         predictions, references = predictions or free[:1], references or free[-1:]
+
+    # Beside a column named source, another column of sentences may be the output.
     is_source = names.matching("source", [table.columns[at] for at in predictions])
-    others = set(free) & set(sentences) - {*predictions, *references}
-    in_doubt = len(predictions) > 1 or (is_source and others)  # another may be the output
-    if not (predictions and references) or (
-        in_doubt and not (systems or options.prediction_column)
-    ):
-        cause = f"Cannot tell which columns of {table.name} to compare; numbers are not taken for"
-        flags = "--prediction-column and --reference-column"
-        raise ReadError(f"{cause} texts. {table.listed_columns()}", flags)
-    if options.label_column:
-        return Roles(predictions, references, find_column(table, options.label_column))
-    labels = [4] if stsb else names.label_columns(table.columns)
-    if not table.has_header and not stsb:
-        after = range(max(predictions + references) + 1, len(columns))
-        labels = [at for at in after if names.holds_numbers(columns[at])]
-    labels = sorted(set(labels) - {*predictions, *references})
-    return Roles(predictions, references, labels[0] if len(labels) == 1 else None)
+    other_sentences = set(free) & set(sentences) - {*predictions, *references}
+    in_doubt = len(predictions) > 1 or (is_source and other_sentences)
+    is_settled = systems or options.prediction_column
+    if not (predictions and references) or (in_doubt and not is_settled):
+        cause = f"Cannot tell which columns of {table.name} to compare. {table.listed_columns()}"
+        raise ReadError(cause, "--prediction-column and --reference-column")
+    label = _label_column(table, options, columns, predictions + references, stsb)
+    return Roles(predictions, references, label, by_order)
 
 
-def _usual_columns(table: Table, columns: list[list[Any]]) -> tuple[list[int], list[int]]:
-    both = zip(table.columns, columns, strict=True)
-    of_texts = ["" if names.holds_numbers(cells, words=False) else name for name, cells in both]
-    return names.text_columns(of_texts) or ([], names.reference_columns(of_texts))
+def find_column(table: Table, name: str) -> int:
+    """Return the position of a column that the user named, in any spelling, or numbered."""
+    if name in table.columns:
+        return table.columns.index(name)
+    if len(alike := names.matching(names.plain_name(name), table.columns)) == 1:
+        return alike[0]
+    if name.isdigit() and 1 <= int(name) <= len(table.columns):
+        return int(name) - 1
+    raise ReadError(f"{table.name} has no column {name!r}. {table.listed_columns()}")
 
 
-def _text_columns(table: Table, columns: list[list[Any]], rows: int) -> tuple[list[int], list[int]]:
-    """Those of any text, and those of sentences, which ids and tags are not."""
+def _usual_columns(table: Table, columns: list[list[Any]], sources: bool) -> TextColumns:
+    """A column with a usual name counts even if it holds numbers, unless texts compete with it."""
+    every_name = table.columns
+    names_of_texts = [
+        "" if holds_numbers(cells, words=False) else name
+        for name, cells in zip(every_name, columns, strict=True)
+    ]
+    families = (names.ANSWER_AND_SOURCE, *names.SIDED) if sources else names.SIDED
+    if of_texts := names.text_columns(names_of_texts, families):
+        return of_texts
+    with_numbers = names.text_columns(every_name, families)
+    if loose := names.text_columns(names_of_texts, [names.LOOSE]):
+        unused_outputs = [
+            at
+            for at in (with_numbers.predictions if with_numbers else [])
+            if names_of_texts[at] and at not in loose.references
+        ]
+        if not unused_outputs:
+            return _by_leaning(loose, every_name)
+    return with_numbers or TextColumns([], names.reference_columns(names_of_texts))
+
+
+def _by_leaning(found: TextColumns, every_name: list[str]) -> TextColumns:
+    first, second = (names.leaning(every_name[side[0]]) for side in found)
+    return TextColumns(found.references, found.predictions) if first > second else found
+
+
+def _columns_of_text(
+    table: Table, columns: list[list[Any]], rows: int
+) -> tuple[list[int], list[int]]:
+    """Return the columns of any text, and those of sentences, which ids and tags are not."""
     texts, sentences = [], []
     for at, cells in enumerate(columns):
         is_unnamed = table.has_header and table.columns[at].startswith("column_")
         has_stray_remarks = is_unnamed and 2 * len(cells) <= rows
-        if cells and not names.holds_numbers(cells) and not has_stray_remarks:
+        if cells and not holds_numbers(cells) and not has_stray_remarks:
             texts.append(at)
-            if any(" " in str(one).strip() or not str(one).isascii() for one in cells):
+            if any(" " in str(cell).strip() or not str(cell).isascii() for cell in cells):
                 sentences.append(at)
     return texts, sentences
 
 
-def find_column(table: Table, name: str) -> int:
-    alike = names.matching(names.plain_name(name), table.columns)
-    if name in table.columns or len(alike) == 1:
-        return table.columns.index(name) if name in table.columns else alike[0]
-    if name.isdigit() and 1 <= int(name) <= len(table.columns):
-        return int(name) - 1
-    raise ReadError(f"{table.name} has no column {name!r}. {table.listed_columns()}")
+def _label_column(
+    table: Table, options: ReadOptions, columns: list[list[Any]], texts: list[int], stsb: bool
+) -> int | None:
+    if options.label_column:
+        return find_column(table, options.label_column)
+    if stsb:
+        candidates = [_STSB_LABEL]
+    elif table.has_header:
+        candidates = names.label_columns(table.columns)
+    else:
+        after_texts = range(max(texts) + 1, len(columns))
+        candidates = [at for at in after_texts if holds_numbers(columns[at])]
+    candidates = [at for at in candidates if at not in texts]
+    return candidates[0] if len(candidates) == 1 else None

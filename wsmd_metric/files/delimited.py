@@ -1,115 +1,97 @@
-"""CSV and TSV. The hard part is to tell quotes that enclose a cell from quotes that are text."""
+"""CSV and TSV. A file that keeps the standard is read by it; only other files need a guess."""
 
-import csv
 import re
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
-from itertools import islice
 
-from .grid import first_rows, is_stsb, named_header, read_grid
+from .cells import ENCLOSED_CELL, literal_rows, loosely_quoted_rows, standard_rows
+from .delimiter import Splitter, find_delimiter
+from .grid import is_blank
+from .layout import read_grid
 from .options import ReadOptions
-from .table import MAX_ROW_CHARACTERS, SAMPLE_ROWS, ReadError, Row, Table, row_too_long
+from .table import ReadError, Table
 from .text_file import TextFile
-
-_DELIMITERS = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ","}
-_ENCLOSED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def read_delimited(file: TextFile, options: ReadOptions) -> Table:
+    """Return the table in a CSV or TSV file, or raise a `ReadError` that names what is unclear."""
     if options.quoting not in (None, "csv", "none"):
         raise ValueError(f"--quoting must be csv or none, not {options.quoting!r}.")
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
-    delimiter = _find_delimiter(file, options)
-    has_quotes = any('"' in line for line in file.lines())
-    readings: dict[str, Table] = {}
-    failures: list[ReadError] = []
-    for quoting in [options.quoting] if options.quoting else ["csv", "none"][: 1 + has_quotes]:
-        grid = partial(_quoted_rows if quoting == "csv" else _literal_rows, file, delimiter)
-        try:
-            readings[quoting] = read_grid(file.name, file.path, grid, options, "line")
-        except ReadError as failure:
-            failures.append(failure)
-    quoting = options.quoting or ("none" if _quotes_are_text(file, delimiter, readings) else "csv")
-    if quoting not in readings:
-        raise failures[0]
-    table = readings[quoting]
-    table.notes[:0] = file.notes + ["Quotes are read as text (--quoting)."] * (quoting == "none")
+    table = _Readings(file, options).choose()
+    table.notes[:0] = file.notes
     table.for_excel = file.has_mark
     return table
 
 
-def _quoted_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
-    size, number = 0, 1
+class _Readings:
+    """The ways in which one file's quotes can be read."""
 
-    def lines() -> Iterator[str]:
-        nonlocal size
-        for line in file.lines():
-            if (size := size + len(line)) > MAX_ROW_CHARACTERS:
-                raise row_too_long(file.name, f"line {number} (is a quote left open?)")
-            yield line
+    def __init__(self, file: TextFile, options: ReadOptions) -> None:
+        self._file, self._options = file, options
+        self._delimiter = find_delimiter(file, options)
 
-    skips_spaces = delimiter != "\t"
-    reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=skips_spaces)
-    try:
-        for cells in reader:
-            yield number, cells
-            size, number = 0, reader.line_num + 1
-    except csv.Error as error:
-        cause = f"{file.name}, line {number}: the quoting is broken ({error})."
-        raise ReadError(cause, "--quoting none if quotes are text, or mend the line") from None
+    def choose(self) -> Table:
+        quoting = self._options.quoting
+        if quoting == "none":
+            return self._with_quotes_as_text()
+        standard = self._try(standard_rows)
+        if standard and (quoting or not self._swallows_rows(standard)):
+            return standard
+        if quoting or not self._try(literal_rows):
+            return self._read(loosely_quoted_rows)
+        if standard or self._quotes_are_text():
+            return self._with_quotes_as_text()
+        return self._read(loosely_quoted_rows)
 
+    def _read(self, split: Splitter) -> Table:
+        grid = partial(split, self._file, self._delimiter)
+        return read_grid(self._file.name, self._file.path, grid, self._options, "line")
 
-def _literal_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
-    return enumerate((line.rstrip("\r\n").split(delimiter) for line in file.lines()), start=1)
+    def _try(self, split: Splitter) -> Table | None:
+        try:
+            return self._read(split)
+        except ReadError:
+            return None
 
+    def _with_quotes_as_text(self) -> Table:
+        table = self._read(literal_rows)
+        table.notes.insert(0, "Quotes are read as text (--quoting).")
+        return table
 
-def _quotes_are_text(file: TextFile, delimiter: str, readings: dict[str, Table]) -> bool:
-    """Tab-separated files are mostly written without quoting, and others with it."""
-    if "none" not in readings:
-        return False
-    if delimiter != "\t" and "csv" in readings:
-        for number, cells in readings["csv"].rows():
-            if "\n" in "".join(cells):
-                where = f"{file.name}, line {number + 1}"
+    def _swallows_rows(self, standard: Table) -> bool:
+        """Tell whether two stray quotes in a TSV file enclose lines that are all whole rows.
+
+        Tab-separated files have a standard of their own, without quoting.
+        """
+        if self._delimiter != "\t" or _first_line_break(standard) is None:
+            return False
+        literal = self._try(literal_rows)
+        return literal is not None and not any(is_blank(cells[0]) for _, cells in literal.rows())
+
+    def _quotes_are_text(self) -> bool:
+        """Guess, for a file that breaks the standard and has one width if quotes are text."""
+        if self._delimiter != "\t" and (loose := self._try(loosely_quoted_rows)):
+            if (line := _first_line_break(loose)) is not None:
+                where = f"{self._file.name}, line {line + 1}"
                 cause = f"{where}: a row of its own, or part of a quoted cell."
                 raise ReadError(cause, "--quoting none for a row, or --quoting csv for a cell")
-        return False
-    rows = quoted_rows = bare = enclosed = needed = unclosed = 0
-    for _, cells in readings["none"].rows():
-        found = [_ENCLOSED.fullmatch(cell) for cell in cells if '"' in cell]
-        rows, quoted_rows = rows + 1, quoted_rows + (len(found) > 1 and all(found))
-        bare, enclosed = bare + found.count(None), enclosed + len(found) - found.count(None)
-        needed += any(one and re.search('[",;\r]', one[1]) for one in found)
-        unclosed += any(cell[:1] == '"' and cell.count('"') % 2 for cell in cells)
-    if delimiter != "\t":
-        return not (enclosed or unclosed)
-    return 2 * quoted_rows < rows and bool(bare or not needed)
+            return False
+
+        rows = wholly_quoted_rows = 0
+        has_bare = has_enclosed = has_needed = has_unclosed = False
+        for _, cells in self._read(literal_rows).rows():
+            enclosed = [ENCLOSED_CELL.fullmatch(cell) for cell in cells if '"' in cell]
+            rows += 1
+            wholly_quoted_rows += len(enclosed) > 1 and all(enclosed)
+            has_bare |= not all(enclosed)
+            has_enclosed |= any(enclosed)
+            has_needed |= any(cell and re.search('[",;\r]', cell[1]) for cell in enclosed)
+            has_unclosed |= any(cell.startswith('"') and cell.count('"') % 2 for cell in cells)
+        if self._delimiter != "\t":
+            return not (has_enclosed or has_unclosed)
+        # Tab-separated files are mostly written without quoting.
+        return 2 * wholly_quoted_rows < rows and (has_bare or not has_needed)
 
 
-def _find_delimiter(file: TextFile, options: ReadOptions) -> str:
-    if options.delimiter is not None or options.format == "tsv":
-        delimiter = _DELIMITERS.get(given := options.delimiter or "tab", given)
-        if len(delimiter) != 1 or delimiter in '"\r\n':
-            raise ValueError("--delimiter must be comma, semicolon, tab or one other character.")
-        return delimiter
-    regularity = dict.fromkeys("\t;,|", 0.0)  # the share of rows of the commonest width
-    for delimiter in regularity:
-        for split in (_quoted_rows, _literal_rows):
-            sample: list[Row] = []
-            with suppress(ReadError):
-                sample += first_rows(split(file, delimiter), options)
-            if named_header(sample, options):
-                return delimiter
-            widths = Counter(7 if is_stsb(row) else len(row) for _, row in sample if len(row) > 1)
-            share = max(widths.values(), default=0) / max(len(sample), 1)
-            regularity[delimiter] = max(regularity[delimiter], share)
-    best = [one for one, share in regularity.items() if share == max(regularity.values())]
-    # Decimal commas make a semicolon file look regular under both.
-    lines = (re.sub(r"\d,\d", "", one) for one in islice(file.lines(), SAMPLE_ROWS) if one.strip())
-    if best[:2] == [";", ","] and regularity[","] and all("," in line for line in lines):
-        cause = f"{file.name} splits evenly at commas and at semicolons."
-        raise ReadError(cause, "--delimiter comma or --delimiter semicolon")
-    # Sentences seldom hold tabs, so a file with mostly regular tabs is split at them.
-    return "\t" if regularity["\t"] > 0.5 else best[0]
+def _first_line_break(table: Table) -> int | None:
+    """Return the number of the first row that has a line break in a cell."""
+    return next((number for number, cells in table.rows() if "\n" in "".join(cells)), None)

@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import datetime
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,7 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from .grid import filled, read_grid
+from .grid import filled
+from .layout import read_grid
 from .options import ReadOptions
 from .table import SAMPLE_ROWS, ErrorCell, ReadError, Row, Table
 
@@ -25,7 +27,8 @@ def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
     if sheet not in sheets or (len(tables) > 1 and not options.sheet):
         raise ReadError(f"{name} has the sheets {', '.join(sheets)}.", "--sheet with one of them")
     table = read_grid(name, path, partial(_rows, path, name, sheet), options, "row")
-    table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
+    if len(sheets) > 1:
+        table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
     table.for_excel = True
     return table
 
@@ -70,6 +73,7 @@ def _rows(path: Path, name: str, sheet: str) -> Iterator[Row]:
 
 
 def _value(cell: Any, source: Any) -> Any:
+    """Return what a cell shows. `source` is what was typed into it, such as a formula."""
     from openpyxl.utils.escape import unescape
 
     value = cell.value
@@ -79,4 +83,20 @@ def _value(cell: Any, source: Any) -> Any:
         return source if cell.data_type == "n" else ""
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, datetime.timedelta):
+        return _as_duration(value)
+    if cell.data_type == "n" and _is_percentage(cell.number_format):
+        return f"{100 * value:.12g}%"
     return unescape(value) if isinstance(value, str) else value
+
+
+def _is_percentage(number_format: str) -> bool:
+    """A percent sign in quotes, or after a backslash, is mere decoration."""
+    return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)
+
+
+def _as_duration(duration: datetime.timedelta) -> str:
+    """Write it as a spreadsheet shows it, where hours go beyond 24."""
+    minutes, seconds = divmod(round(abs(duration.total_seconds())), 60)
+    sign = "-" if duration.total_seconds() < 0 else ""
+    return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}"

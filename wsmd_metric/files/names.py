@@ -1,85 +1,115 @@
-"""The names that columns usually have, and the values that labels usually take."""
+"""The names that columns usually have. Patterns match a name's `plain_name`."""
 
-import math
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-# Each family is a first text and its partner. The first family that a header fits is used.
-_FAMILIES = (
-    (
-        r"predictions?|preds?|predicted|hypothes[ie]s|hyps?|candidates?|cands?|mt|translation"
-        r"|(system|model)?outputs?|(generated|predicted)(text|summary|answer)|generated",
-        r"(references?|refs?)(\d*|[a-d]|text)|targets?|targettext|gold|groundtruth|expected",
-    ),
-    (
+
+class Family(NamedTuple):
+    """Two patterns for names that go together."""
+
+    predictions: str
+    references: str
+
+
+class TextColumns(NamedTuple):
+    predictions: list[int]
+    references: list[int]
+
+
+_TEXT = r"(answer|output|summary|text|response|translation|completion|caption|sentence)s?"
+_PREDICTION = (
+    r"predictions?|preds?|predicted|hypothes[ie]s|hyps?|candidates?|cands?|mt|translation"
+    r"|(system|model)?outputs?|(generated|predicted)(text|summary|answer)|generated"
+)
+_REFERENCE = r"(references?|refs?)(\d*|[a-d]|text)|targets?|targettext|gold|groundtruth|expected"
+_ANY_PREDICTION = (
+    rf"{_PREDICTION}|responses?|completions?|generations?|actual"
+    rf"|(model|system|generated|predicted|pred|actual|candidate|llm|bot|chatbot){_TEXT}"
+)
+_ANY_REFERENCE = (
+    rf"{_REFERENCE}|groundtruths|ideal"
+    rf"|(reference|ref|gold|golden|expected|target|true|correct|ideal|human|groundtruth){_TEXT}"
+)
+_EITHER_SIDE = r"answers?|summary"  # the other column's name decides
+
+# The first family that a header fits is used.
+SIDED = (
+    Family(_PREDICTION, _REFERENCE),
+    Family(
         r"(sentence|sent|text|question|string|s|q)(1|a)",
         r"(sentence|sent|text|question|string|s|q)(2|b)",
     ),
-    (
-        r"first|premise|anchor|query|source|original",
-        r"second|hypothesis|positive|document|target|paraphrase",
-    ),
+    Family(_ANY_PREDICTION, _ANY_REFERENCE),
+    Family(_EITHER_SIDE, _ANY_REFERENCE),
+    Family(_ANY_PREDICTION, _EITHER_SIDE),
 )
+# These go together too, but say less about which is the prediction.
+LOOSE = Family(
+    r"first|premise|anchor|query|source|original",
+    r"second|hypothesis|positive|document|target|paraphrase",
+)
+ANSWER_AND_SOURCE = Family(
+    rf"{_ANY_PREDICTION}|{_EITHER_SIDE}|claims?",
+    r"(retrieved|retrieval|source)?(context|source|document|doc|passage|article)(s|\d*|text)"
+    r"|evidence|premise",
+)
+INPUTS = r"(source|src|input)(text|sentence)?|prompt|question|document|article|context"
 _LABELS = (
     r"labels?|goldlabel|isduplicate|isparaphrase|quality",
     r"score|human|humanscore|similarity|similarityscore|rating|relatedness(score)?",
 )
-INPUTS = r"(source|src|input)(text|sentence)?|prompt|question|document|article|context"
-_ANY_NAME = "|".join([*(pattern for family in _FAMILIES for pattern in family), *_LABELS, "id|a|b"])
-_WORDS = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}
+_ANY_NAME = "|".join([*(name for family in (*SIDED, LOOSE) for name in family), *_LABELS, "id|a|b"])
+
+# Words within a name, by how far they point to the reference (above 0) or the prediction.
+_LEANINGS = {
+    2: r"ref(erence)?s?|gold(en)?|expect(s|ed)?|targets?|truth|true|correct|ideal|human",
+    1: r"source|original|document|article|context|premise",
+    -1: r"outputs?|responses?|completions?|summary|translation|paraphrase",
+    -2: r"pred(iction|icted)?s?|model|system|generated|actual|candidate|hypothesis|llm|(chat)?bot",
+}
 
 
 def plain_name(name: Any) -> str:
-    """ "Sentence 1", "sentence_1" and "SENTENCE1" are one name."""
+    """Return the one form of "Sentence 1", "sentence_1" and "SENTENCE1"."""
     return re.sub(r"[\W_]", "", str(name).casefold())
 
 
 def matching(pattern: str, names: Sequence[Any]) -> list[int]:
+    """Return the positions of the names that fit a pattern."""
     return [at for at, name in enumerate(names) if re.fullmatch(pattern, plain_name(name))]
 
 
-def text_columns(names: Sequence[Any]) -> tuple[list[int], list[int]] | None:
-    for first, second in _FAMILIES:
-        if matching(first, names) and matching(second, names):
-            return matching(first, names), matching(second, names)
+def text_columns(names: Sequence[Any], families: Sequence[Family]) -> TextColumns | None:
+    """Return the columns of the first family of which both sides are among the names."""
+    for family in families:
+        found = TextColumns(*(matching(pattern, names) for pattern in family))
+        if found.predictions and found.references:
+            return found
     return None
 
 
+def names_two_texts(cells: Sequence[Any]) -> bool:
+    return text_columns(cells, (*SIDED, LOOSE, ANSWER_AND_SOURCE)) is not None
+
+
 def reference_columns(names: Sequence[Any]) -> list[int]:
-    return matching(_FAMILIES[0][1], names)
+    return matching(_REFERENCE, names) or matching(_ANY_REFERENCE, names)
 
 
 def label_columns(names: Sequence[Any]) -> list[int]:
     return next((found for pattern in _LABELS if (found := matching(pattern, names))), [])
 
 
-def usual_names(cells: Sequence[Any]) -> int:
+def count_usual(cells: Sequence[Any]) -> int:
     return len(matching(_ANY_NAME, cells))
 
 
-def is_sentence(cell: Any) -> bool:
-    """Too long for a column's name, or ending as a sentence does."""
-    text = str(cell).strip()
-    return len(text.split()) > 3 or len(text) > 30 or text.endswith(tuple(".!?。"))
-
-
-def holds_numbers(cells: Sequence[Any], words: bool = True) -> bool:
-    """With `words`, yes and no count as numbers."""
-    counted = (cell for cell in cells if words or str(cell).strip().casefold() not in _WORDS)
-    return 0 < len(cells) == sum(as_number(cell) is not None for cell in counted)
-
-
-def as_number(cell: Any) -> float | None:
-    """Also from yes and no, true and false, and a decimal comma."""
-    if isinstance(cell, str):
-        cell = cell.strip().casefold().replace("\u2212", "-")
-        if cell in _WORDS:
-            return _WORDS[cell]
-        if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", cell):
-            return None
-        cell = cell.replace(",", ".")
-    try:
-        return float(cell) if math.isfinite(float(cell)) else None
-    except (TypeError, ValueError, OverflowError):
-        return None
+def leaning(name: Any) -> int:
+    """Weigh a name's words: above 0 for a reference, below 0 for a prediction."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))]
+    return sum(
+        weight
+        for weight, pattern in _LEANINGS.items()
+        if any(re.fullmatch(pattern, word) for word in words)
+    )

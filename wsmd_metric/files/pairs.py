@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import inputs
+from ..notices import ROWS_NAMED, name_rows
+from .cell_values import as_number
 from .columns import Roles, choose_columns, find_column
 from .grid import is_blank
-from .names import as_number
 from .options import ReadOptions
 from .sources import open_table
 from .table import MAX_ROW_CHARACTERS, ErrorCell, ReadError, Table, row_too_long
@@ -36,32 +37,62 @@ class Pair(NamedTuple):
 class Pairs:
     """Every row is checked when this is made, so a bad one stops a job before any scoring."""
 
-    def __init__(self, table: Table, roles: Roles) -> None:
-        self.table, self.roles = table, roles
+    def __init__(self, table: Table, roles: Roles, has_sources: bool = False) -> None:
+        self.table, self.roles, self._has_sources = table, roles, has_sources
         texts = (row[at] for row in table.sample() for at in roles.predictions + roles.references)
         filled = [str(text).strip() for text in texts if not is_blank(text)]
         self._has_literals = bool(filled) and all(map(_BYTES.fullmatch, filled))
-        named = [", ".join(table.columns[at] for at in columns[:30]) for columns in roles[:2]]
-        label = "" if roles.label is None else f"; labels: {table.columns[roles.label]}"
-        decoded = ["The texts are Python bytes literals, and are decoded."] * self._has_literals
-        chosen = f"Predictions: {named[0]}; references: {named[1]}{label}."
-        self.notes = [*table.notes, *decoded, chosen]
-        self.count = sum(1 for _ in self)
+        self.count, blank_count, blank_rows = 0, 0, []
+        for pair in self:
+            self.count += 1
+            if all(map(is_blank, pair.predictions + pair.references)):
+                blank_count += 1
+                if blank_count <= ROWS_NAMED:
+                    blank_rows.append(pair.number)
+        self.notes = list(table.notes)
+        if self._has_literals:
+            self.notes.append("The texts are Python bytes literals, and are decoded.")
+        if blank_count:
+            self.notes.append(
+                f"{name_rows(blank_rows, blank_count, table.noun)} without any text to compare, "
+                "as a row of totals is. Such a row scores 1 and counts in the mean: remove it."
+            )
+        if set(roles.predictions) & set(roles.references):
+            self.notes.append("One column is both prediction and reference, so it matches itself.")
+        self.notes.append(self._note_on_columns())
 
     def __iter__(self) -> Iterator[Pair]:
         for number, cells in self.table.rows():
-            if sum(len(one) for one in cells if isinstance(one, str | bytes)) > MAX_ROW_CHARACTERS:
+            size = sum(len(cell) for cell in cells if isinstance(cell, str | bytes))
+            if size > MAX_ROW_CHARACTERS:
                 raise row_too_long(self.table.name, f"{self.table.noun} {number}")
             predictions = [self._text(cells[at], number, at) for at in self.roles.predictions]
             # Beside a prediction that is a list written out, such a reference is one text too.
-            unpack = self.table.lists_as_text and not _LIST.fullmatch(predictions[0])
-            found = [(one, at) for at in self.roles.references for one in _items(cells[at], unpack)]
+            unpack = self.table.lists_as_text and not _LIST.fullmatch(predictions[0].strip())
+            found = [
+                (item, column)
+                for column in self.roles.references
+                for item in _items(cells[column], unpack)
+            ]
             if not found:
                 where = self._place(number, self.roles.references[0])
                 raise ReadError(f"{where} is an empty list; each row needs at least one reference.")
-            found = [(cell, at) for cell, at in found if not is_blank(cell)] or found[:1]
-            references = [self._text(one, number, at) for one, at in found]
+            if not self._has_sources:  # a passage keeps its index, which evidence names
+                found = [(item, column) for item, column in found if not is_blank(item)] or found[:1]
+            references = [self._text(item, number, column) for item, column in found]
             yield Pair(number, cells, predictions, references)
+
+    def _note_on_columns(self) -> str:
+        columns, roles = self.table.columns, self.roles
+        predictions = ", ".join(columns[at] for at in roles.predictions[:30])
+        references = ", ".join(columns[at] for at in roles.references[:30])
+        other_side = "sources" if self._has_sources else "references"
+        note = f"Predictions: {predictions}; {other_side}: {references}"
+        if roles.label is not None:
+            note += f"; labels: {columns[roles.label]}"
+        if roles.by_order:
+            note += ". Column order decided which is which (--prediction-column)"
+        return f"{note}."
 
     def _text(self, cell: Any, number: int, column: int) -> str:
         where = self._place(number, column)
@@ -109,11 +140,12 @@ class Pairs:
 
 
 def _items(cell: Any, unpack: bool) -> list[Any]:
-    if unpack and isinstance(cell, str) and _LIST.fullmatch(cell):
+    """Return the texts in a cell. With `unpack`, a list may be written out as text."""
+    if unpack and isinstance(cell, str) and _LIST.fullmatch(cell.strip(" ")):
         with suppress(ValueError):
             return json.loads(cell)
         with suppress(SyntaxError, ValueError):
-            return [ast.literal_eval(one) for one in re.findall(_STRING, cell)]
+            return [ast.literal_eval(item) for item in re.findall(_STRING, cell)]
     return cell if isinstance(cell, list) else [cell]
 
 
@@ -124,14 +156,23 @@ def open_pairs(
     *,
     systems: bool = False,
     beside: Sequence[str] = (),
+    sources: bool = False,
 ) -> Iterator[Pairs]:
-    """`path` is a file, `-` for standard input, or `None` where `options` name the source.
+    """Open and check a file of pairs.
 
-    The columns that `beside` names are never guessed to be texts.
+    Args:
+        path: A file, `-` for standard input, or `None` where `options` name the input.
+        options: The flags that the user gave.
+        systems: Whether there may be a column of predictions for each of several systems.
+        beside: Names of columns that are never taken for texts.
+        sources: Whether the texts are checked against sources in place of references.
+
+    Yields:
+        The pairs, which can be read again and again until the block ends.
     """
     options = options or ReadOptions()
     if not systems and len(options.predictions or options.prediction_column or []) > 1:
         raise ValueError("This takes one set of predictions. For several, use wsmd compare.")
     with ExitStack() as stack:
         table = open_table(path, options, stack, systems)
-        yield Pairs(table, choose_columns(table, options, systems, beside))
+        yield Pairs(table, choose_columns(table, options, systems, beside, sources), sources)

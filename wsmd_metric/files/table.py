@@ -61,5 +61,10 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
+def counted(count: int, noun: str) -> str:
+    """Return such words as "1 row" or "2,000 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def row_too_long(name: str, where: str) -> ReadError:
     return ReadError(f"{name}, {where}: over the limit of {MAX_ROW_CHARACTERS:,} characters a row.")

@@ -1,53 +1,52 @@
 """Lines of a text file, in whichever encoding it was saved."""
 
+import codecs
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import chardet
 
 from .table import MAX_ROW_CHARACTERS, ReadError, row_too_long
 
-_BYTES_EXAMINED = 2 << 20
 # What spreadsheets and editors save. Rarer encodings would only draw wrong guesses.
 _ENCODINGS = (
+    "ascii",
     *(f"utf-{form}" for form in ("8", "8-sig", "16", "16-le", "16-be", "32")),
     *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
     *("gb18030", "big5", "euc-jp", "koi8-r"),
 )
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\x00-@]{0,20}")
 
 
 class TextFile:
+    """A text file that can be read line by line, as often as needed.
+
+    Attributes:
+        name: What messages call the file.
+        encoding: The one that was given, or else the one that chardet finds in the whole file.
+        has_mark: Whether the file starts with a byte order mark.
+        notes: What the user should know about a guessed encoding.
+    """
+
     def __init__(self, path: Path, name: str, encoding: str | None) -> None:
         self.path, self.name = path, name
+        self.encoding = encoding or _detected_encoding(path, name)
         with path.open("rb") as file:
-            start = file.read(_BYTES_EXAMINED)
-        limits: Any = {"max_bytes": len(start) + 1, "include_encodings": _ENCODINGS}
-        found = encoding or chardet.detect(start, **limits)["encoding"]
-        if not found:
-            raise ReadError(f"{name} holds binary data, not text.", "--encoding, if it is text")
+            start = file.read(MAX_ROW_CHARACTERS)
         try:
-            text = start.decode(found, errors="ignore")
+            self._line_ending = _line_ending_of(start.decode(self.encoding, errors="ignore"))
         except LookupError:
             raise ValueError(f"--encoding {encoding!r} is not a known encoding.") from None
-        self.encoding = found
-        self.has_mark = start.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
-        # Only one kind of ending counts, so that a stray carriage return shifts no rows.
-        has_returns = text.count("\n") * 2 < text.count("\r") and text[-1] != "\n"
-        self._ending = "\r" if has_returns else "\n"
-        guessed = not encoding and not found.lower().startswith("utf")
-        # One stray byte makes UTF-8 pass for another encoding, which would garble every row.
-        as_utf8 = start.decode(errors="replace") if guessed else ""
-        if 2 * as_utf8.count("\ufffd") < len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
-            line = as_utf8.partition("\ufffd")[0].count(self._ending) + 1
-            cause = f"{name} is mostly UTF-8, but line {line} is not."
-            raise ReadError(cause, "--encoding, or mend the line")
-        self.notes = [f"{name} is not UTF-8; read as {found} (--encoding)."] * guessed
+        self.has_mark = start.startswith(_BYTE_ORDER_MARKS)
+        is_unicode = self.encoding.lower().startswith(("utf", "ascii"))
+        self.notes = [] if encoding or is_unicode else [self._note_on_guess()]
 
     def lines(self) -> Iterator[str]:
-        """With their endings."""
+        """Yield each line with its ending."""
         try:
-            with self.path.open(encoding=self.encoding, newline=self._ending) as file:
+            with self.path.open(encoding=self.encoding, newline=self._line_ending) as file:
                 lines = iter(lambda: file.readline(MAX_ROW_CHARACTERS + 1), "")
                 for number, line in enumerate(lines, start=1):
                     if len(line) > MAX_ROW_CHARACTERS:
@@ -55,3 +54,29 @@ class TextFile:
                     yield line.removeprefix("\ufeff")
         except UnicodeError as error:
             raise ReadError(f"{self.name} is not {self.encoding}: {error}.", "--encoding") from None
+
+    def _note_on_guess(self) -> str:
+        """Quote a word as it was read, so that a wrong guess shows."""
+        note = f"{self.name} is not UTF-8; read as {self.encoding}"
+        for number, line in enumerate(self.lines(), start=1):
+            if word := _WORD_BEYOND_ASCII.search(line):
+                return f'{note}, which gives "{word[0]}" in line {number} (--encoding).'
+        return f"{note} (--encoding)."
+
+
+def _detected_encoding(path: Path, name: str) -> str:
+    content = path.read_bytes()
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
+        raise ReadError(
+            f"{name} has many control characters: it is binary data, or text with such things as "
+            "a terminal's colour codes.",
+            "--encoding utf-8 if it is text",
+        )
+    return found["encoding"]
+
+
+def _line_ending_of(text: str) -> str:
+    """Only one kind of ending counts, so that a stray carriage return shifts no rows."""
+    ends_in_returns = 2 * text.count("\n") < text.count("\r") and not text.endswith("\n")
+    return "\r" if ends_in_returns else "\n"

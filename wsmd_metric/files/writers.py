@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from ..grouping import in_groups
 from ..notices import printable
-from .names import as_number
+from .cell_values import as_number
 from .table import Table
 
 FORMATS = ("csv", "tsv", "jsonl", "parquet")

@@ -3,7 +3,7 @@
 import errno
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -112,11 +112,10 @@ def run_job(
     if scorer.needs_fit:
         warn_if_small(2 * pairs.count)
         scorer.fit(text for pair in pairs for text in pair.predictions + pair.references)
-    reading = ""
-    for chunk in chunks_of(pairs):
-        reading = digest(reading, repr(chunk))
+    reading = _digest_of_reading(pairs)
     identity = {"input": fingerprint, "reading": reading, "signature": scorer.signature}
     earlier = [identity | {"signature": one} for one in scorer._earlier_signatures()]
+    earlier.append(identity | {"reading": _digest_of_reading(map(_as_read_earlier, pairs))})
     with open_ledger(folder, [identity, *earlier], pairs.count, ledger_columns(scorer)) as ledger:
         if finished := ledger.finished_rows():
             say(f"Resuming: {finished:,} of {pairs.count:,} rows are scored already.")
@@ -134,3 +133,18 @@ def run_job(
         scored = ScoredFile(pairs, scorer, ledger)
         scored.warn_of_troubles()
         yield scored
+
+
+def _digest_of_reading(pairs: Iterable[Pair]) -> str:
+    reading = ""
+    for chunk in chunks_of(pairs):
+        reading = digest(reading, repr(chunk))
+    return reading
+
+
+def _as_read_earlier(pair: Pair) -> Pair:
+    """Releases up to 0.2 dropped the spaces before a CSV cell, which change no score."""
+    return pair._replace(
+        predictions=[text.lstrip(" ") for text in pair.predictions],
+        references=[text.lstrip(" ") for text in pair.references],
+    )

@@ -51,8 +51,8 @@ def pool_words(
     if settings.attention == "root":
         structure = take_root(structure)
 
-    tokens, bags = (torch.from_numpy(one).to(device) for one in (places, starts))
-    vectors = torch.nn.functional.embedding_bag(tokens, batch.vectors.flatten(0, 1), bags)
+    rows_of_words = torch.from_numpy(np.flatnonzero(is_word)).to(device)
+    vectors = (mean @ batch.vectors).flatten(0, 1).index_select(0, rows_of_words)
     if whitening:
         vectors = whitening(vectors)
     if settings.whitening_offset:  # corpus whitening puts the direction of least variance first

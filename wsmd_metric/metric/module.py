@@ -3,6 +3,7 @@
 import inspect
 import math
 import threading
+import traceback
 from typing import Any
 
 import datasets
@@ -139,6 +140,7 @@ class Wsmd(evaluate.Metric):
     ) -> dict[str, Any] | None:
         """Score the given rows together with any that were added."""
         per_row = checked("per_row", options.pop("per_row", self._per_row), flag)
+        per_row = per_row and not _is_within_bootstrap()
         given = predictions is not None or references is not None
         rows = _checked_rows(predictions, references, labels) if given else None
         with self._lock:
@@ -178,6 +180,18 @@ class Wsmd(evaluate.Metric):
         else:
             self._last_scorer = WSMD(preset, **merge_options(self._options, options))
         return self._last_scorer
+
+
+def _is_within_bootstrap() -> bool:
+    """Tell whether an evaluator with `strategy="bootstrap"` is the caller.
+
+    It resamples every key and crashes on any that is no number, but tells a metric nothing.
+    """
+    return any(
+        frame.f_globals.get("__name__", "").startswith("evaluate.evaluator")
+        and frame.f_locals.get("strategy") == "bootstrap"
+        for frame, _ in traceback.walk_stack(inspect.currentframe())
+    )
 
 
 def _checked_rows(predictions: Any, references: Any, labels: Any) -> dict[str, list[Any]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from huggingface_hub import snapshot_download
 from sentence_transformers import SentenceTransformer
 
 from .. import inputs
@@ -41,6 +42,8 @@ class WSMDModel:
     def __init__(self, model: str | Path | SentenceTransformer, **options: Any) -> None:
         preset = options.pop("preset", None)
         if isinstance(model, str | Path):
+            if subfolder := options.pop("subfolder", None):
+                model = _folder_within(model, subfolder, options)
             if preset is None and (Path(model) / INDEX).is_file():
                 preset = Path(model)
             model = SentenceTransformer(
@@ -235,6 +238,22 @@ class WSMDModel:
         if self.scorer.needs_fit or not len(items) or isinstance(items[0], EncodedText):
             return items
         return (encode or self.encode)(items)
+
+
+def _folder_within(model: str | Path, subfolder: str, options: dict[str, Any]) -> Path:
+    """Return a folder inside a local model or a Hub repository, downloaded if need be."""
+    if not Path(model).is_dir():
+        model = snapshot_download(
+            str(model),
+            revision=options.pop("revision", None),
+            token=options.get("token"),
+            cache_dir=options.get("cache_dir"),
+            local_files_only=options.get("local_files_only", False),
+            allow_patterns=f"{subfolder}/*",
+        )
+    if not Path(model, subfolder).is_dir():
+        raise FileNotFoundError(f"{model} has no subfolder {subfolder!r}.")
+    return Path(model, subfolder)
 
 
 def _refuse_unused(arguments: dict[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """Takes texts through the stock data collator, which passes on only what `preprocess` returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
@@ -11,12 +11,17 @@ _PADDING = b"\xff"  # never part of UTF-8
 
 
 class _WithTexts:
-    def __init__(self, preprocess: Callable[..., dict[str, Any]]) -> None:
-        self._preprocess = preprocess
+    """Stands in for the `preprocess` of a model's input module.
+
+    It keeps the module and no bound method, which a spawned data worker could not unpickle.
+    """
+
+    def __init__(self, module: Any) -> None:
+        self._module = module
 
     def __call__(self, inputs: Any, prompt: str | None = None, **more: Any) -> dict[str, Any]:
-        features = self._preprocess(inputs, prompt=prompt, **more)
-        if len(inputs) and all(isinstance(one, str) for one in inputs):
+        features = type(self._module).preprocess(self._module, inputs, prompt=prompt, **more)
+        if len(inputs) and all(isinstance(text, str) for text in inputs):
             features[_TEXTS] = _as_tensor(inputs)
             if prompt is not None:
                 features[_PROMPTS] = _as_tensor([prompt] * len(inputs))
@@ -24,19 +29,22 @@ class _WithTexts:
 
 
 def pass_texts_on(model: Any) -> None:
-    """From now on, the model's features also hold their texts. Its forward pass ignores them."""
+    """From now on, the model's features also hold their texts. Its forward pass ignores them.
+
+    The input module is changed, and not the model: a trainer may have taken the model's own
+    `preprocess` for its collator already.
+    """
     if not hasattr(model, "preprocess"):
         raise ImportError("WSMDLoss needs sentence-transformers 5.4 or later. Upgrade it.")
-    if not isinstance(model.preprocess, _WithTexts):
-        model.preprocess = _WithTexts(model.preprocess)
+    model[0].preprocess = _WithTexts(model[0])
 
 
 def texts_of(features: Mapping[str, Any]) -> tuple[list[str], str | None]:
     """One column's texts, and its prompt."""
     if _TEXTS not in features:
         raise ValueError(
-            "WSMDLoss got token ids without their texts. Make the loss before the trainer, pass "
-            "it as loss=WSMDLoss(model), and keep the stock data collator. Columns must hold "
+            "WSMDLoss got token ids without their texts. Make the loss from the trainer's own "
+            "model, as loss=WSMDLoss(model), and keep the stock data collator. Columns must hold "
             "plain texts."
         )
     prompt = _as_texts(features[_PROMPTS])[0] if _PROMPTS in features else None

@@ -143,6 +143,11 @@ class Settings:
         return self.weights in ("idf", "swf") or self.whitening == "corpus"
 
     @property
+    def follows_hub_lower_casing(self) -> bool:
+        """Whether a Hub model's `do_lower_case` counts. Up to version 2, only a folder's does."""
+        return self.method_version > 2
+
+    @property
     def needs_language(self) -> bool:
         """Whether `lang` matters beyond the choice of a model and a parser."""
         return self.weights == "frequency" or self.lang in ("zh", "ja") or self.method_version > 1

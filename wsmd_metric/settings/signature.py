@@ -46,9 +46,15 @@ def sign(
     )
 
 
+def parts_of(signature: str) -> dict[str, str]:
+    """Return a signature's values by their names."""
+    parts = (part.partition(":") for part in signature.split("|"))
+    return {name: value for name, _, value in parts}
+
+
 def short_signature(signature: str) -> str:
     """For a footnote: the method's version, the models, the language and a hash of the whole."""
-    parts = dict(part.partition(":")[::2] for part in signature.split("|"))
+    parts = parts_of(signature)
     if not parts.keys() >= {"wsmd", "model"}:
         raise ValueError(f"This is not the long form of a signature: {signature[:80]!r}.")
     labels = (parts[name] for name in ("model", "entailment_model") if name in parts)
@@ -79,9 +85,7 @@ def require_signature(found: str, expected: str) -> None:
 
 def flags_for_release(stored: str, present: str) -> str | None:
     """The flags that bring back an earlier release's signature, if that is how the two differ."""
-    then, now = (
-        dict(part.partition(":")[::2] for part in one.split("|")) for one in (stored, present)
-    )
+    then, now = parts_of(stored), parts_of(present)
     if "entailment_model" in now:
         return None
     if then.get("wsmd") == "1" != now["wsmd"]:

@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xxhash
@@ -45,28 +46,44 @@ def write_corpus(path: Path, signature: str, corpus: Iterable[tuple[str, Stored]
 
 
 def read_corpus(path: Path) -> tuple[str, list[Stored]]:
-    """The signature, and each text's stored record, whose entry has the `text`."""
+    """Return a corpus's signature, and each text's stored record, whose entry has the `text`."""
     try:
         tensors = load_file(path)
         index = json.loads(tensors["index"].tobytes())
-    except (SafetensorError, KeyError, ValueError) as error:
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged, or is not an encoded corpus: {error}") from None
     version = require_format(index, _FORMAT, _VERSION, path)
     if version > 1 and bytes(tensors.pop("checksum", b"")) != _checksum(tensors):
         raise ValueError(f"{path} is damaged: its checksum differs.")
+    del tensors["index"]
+    if version == 1:
+        for entry in index["texts"]:
+            entry["shapes"] = dict(zip(_FIRST_ARRAYS, entry["shapes"], strict=True))
+    if not _fits_its_index(tensors, index["texts"]):
+        raise ValueError(f"{path} is damaged: its header does not describe its content.")
+
     used: Counter[str] = Counter()
     items = []
     for entry in index["texts"]:
-        shapes, arrays = entry.pop("shapes"), {}
-        for name, shape in (
-            shapes if version > 1 else dict(zip(_FIRST_ARRAYS, shapes, strict=True))
-        ).items():
+        arrays = {}
+        for name, shape in entry.pop("shapes").items():
             start, used[name] = used[name], used[name] + math.prod(shape)
             arrays[name] = tensors[name][start : used[name]].reshape(shape)
         if version == 1 and not _fits_its_centre(arrays):
             raise ValueError(f"{path} is damaged: the numbers of {entry['text'][:40]!r} disagree.")
         items.append((entry | {"signature": index["signature"]}, arrays))
     return index["signature"], items
+
+
+def _fits_its_index(tensors: dict[str, np.ndarray], entries: list[dict[str, Any]]) -> bool:
+    """The checksum covers the bytes alone, and not the names and types in the file's header."""
+    sizes: Counter[str] = Counter()
+    for entry in entries:
+        sizes.update({name: math.prod(shape) for name, shape in entry["shapes"].items()})
+    return all(
+        name in tensors and tensors[name].dtype.kind == "f" and tensors[name].shape == (size,)
+        for name, size in sizes.items()
+    )
 
 
 def _checksum(tensors: dict[str, np.ndarray]) -> bytes:

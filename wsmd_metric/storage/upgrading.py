@@ -1,13 +1,25 @@
-"""Carries a corpus of the first release over to the present numbers."""
+"""Opens what earlier releases stored, where its own format does not say enough."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from ..notices import warn
 from ..scoring.recipe import Recipe
 from ..settings import require_signature
 from ..settings.presets import as_first_released
-from ..settings.signature import flags_for_release
+from ..settings.signature import flags_for_release, parts_of
+
+
+def recipe_of_pickle(recipe: Recipe, signature: str) -> Recipe:
+    """Tie a pickled recipe to its own version of the method, which its preset does not name."""
+    if signature:
+        version = int(parts_of(signature)["wsmd"])
+        return replace(recipe, options={**recipe.options, "method_version": version})
+    recipe = replace(recipe, is_first_release=True)
+    return replace(
+        recipe, options={**as_first_released(recipe.preset, recipe.settings), **recipe.options}
+    )
 
 
 def prompt_of_released_corpus(

@@ -19,7 +19,7 @@ from .contrasts import contrasts
 from .method import DefaultMethod
 
 _HEADS = 8
-_FORMAT, _VERSION = "wsmd-heads", 1
+_FORMAT, _VERSION = "wsmd-heads", 2
 # A live model keeps its first heads, so that scores stay comparable while it trains.
 _of_live_model: WeakKeyDictionary[Any, tuple[Head, ...]] = WeakKeyDictionary()
 
@@ -56,17 +56,30 @@ def _best_heads(encoder: Encoder) -> tuple[Head, ...]:
 
 
 def _read(path: Path) -> tuple[Head, ...] | None:
+    """Return the cached heads, or `None` unless the file is exactly what `_write` would write.
+
+    Version 1 has no checksum, so its heads are probed again.
+    """
     try:
-        return head_list(json.loads(path.read_text())["heads"])
-    except (OSError, ValueError, KeyError, TypeError):  # the probe can make it again
+        stored = json.loads(path.read_text())
+        heads = head_list(stored["heads"])
+    except (OSError, ValueError, KeyError, TypeError):
         return None
+    return heads if stored == _as_stored(path, heads) else None
 
 
 def _write(path: Path, heads: tuple[Head, ...]) -> tuple[Head, ...]:
     with contextlib.suppress(OSError):  # with nowhere to cache, each process probes
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
-            draft.write_text(
-                json.dumps({"format": _FORMAT, "format_version": _VERSION, "heads": heads})
-            )
+            draft.write_text(json.dumps(_as_stored(path, heads)))
     return heads
+
+
+def _as_stored(path: Path, heads: tuple[Head, ...]) -> dict[str, Any]:
+    return {
+        "format": _FORMAT,
+        "format_version": _VERSION,
+        "heads": [list(head) for head in heads],
+        "checksum": digest(path.name, repr(heads)),
+    }

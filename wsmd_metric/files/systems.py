@@ -1,0 +1,60 @@
+"""The outputs of several systems, lined up so that their rows belong to the same inputs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from ..inputs import as_groups
+from ..notices import printable
+from .pairs import Pair, Pairs
+
+
+class System(NamedTuple):
+    texts: list[str]
+    rows: list[Pair]  # where each text stands in the file
+
+
+def side_by_side(pairs: Pairs) -> dict[str, System]:
+    """Read a file that has a column for each system."""
+    rows = list(pairs)
+    names = (printable(pairs.table.columns[column]) for column in pairs.roles.predictions)
+    return {
+        name: System([row.predictions[at] for row in rows], rows) for at, name in enumerate(names)
+    }
+
+
+def stacked(pairs: Pairs, system_column: str, segment_column: str | None) -> dict[str, System]:
+    """Read a file that has a row for each output.
+
+    Rows are paired by their segment, or else by their references. Repeats are paired in order.
+    """
+    rows, noun = list(pairs), pairs.table.noun
+    names = as_groups(pairs.column(system_column, rows), system_column)
+    inputs: list[Hashable] = [tuple(row.references) for row in rows]
+    if segment_column:
+        inputs = [str(cell).strip() for cell in pairs.column(segment_column, rows)]
+
+    outputs: dict[str, dict[Hashable, Pair]] = defaultdict(dict)
+    first_rows: dict[Hashable, Pair] = {}
+    repeats: Counter[Hashable] = Counter()
+    for row, name, of_input in zip(rows, names, inputs, strict=True):
+        repeats[name, of_input] += 1
+        key = of_input, repeats[name, of_input]
+        outputs[name][key] = row
+        if (first := first_rows.setdefault(key, row)).references != row.references:
+            raise ValueError(
+                f"{pairs.table.name}: {noun}s {first.number} and {row.number} have one segment, "
+                "but different references."
+            )
+
+    shared = "segment" if segment_column else "reference"
+    systems = {}
+    for name, by_key in outputs.items():
+        if lacking := [row.number for key, row in first_rows.items() if key not in by_key]:
+            raise ValueError(
+                f"{name} has no output for the {shared} in {noun} {lacking[0]}. A paired test "
+                f"needs every system's output for every {shared}."
+            )
+        lined_up = [by_key[key] for key in first_rows]
+        systems[name] = System([row.predictions[0] for row in lined_up], lined_up)
+    return systems
