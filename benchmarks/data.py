@@ -1,8 +1,9 @@
 """The labelled sets, from the folder that `WSMD_DATA` names."""
 
+import json
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,11 @@ def require(path: Path) -> Path:
     if not path.is_file():
         raise SystemExit(f"{path} is missing. Set WSMD_DATA; docs/benchmarks.md lists the files.")
     return path
+
+
+def json_lines(path: Path) -> list[dict[str, Any]]:
+    with require(path).open(encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
 
 
 def read(path: Path) -> Labelled:

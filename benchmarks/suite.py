@@ -1,6 +1,5 @@
 """Every labelled set in one form, and how agreement with it is measured."""
 
-import json
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -76,8 +75,7 @@ def load(name: str, use: str = "report") -> Task:
     if name in _TABLES:
         first, second, labels = data.read(data.FOLDER / _TABLES[name][use == "report"])
         return Task(name, first, [[text] for text in second], labels, np.arange(len(first)))
-    path = data.require(data.FOLDER / "suite" / f"{name}.{use}.jsonl")
-    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    rows = data.json_lines(data.FOLDER / "suite" / f"{name}.{use}.jsonl")
     segments = [str(row.get("segment", at)) for at, row in enumerate(rows)]
     numbers = np.unique(segments, return_inverse=True)[1]
     if name in TRIPLES:

@@ -41,6 +41,21 @@ def default():
 
 
 @pytest.fixture(scope="session")
+def strict(default):
+    from wsmd_metric import WSMD
+
+    return WSMD("strict")
+
+
+@pytest.fixture(scope="session")
+def german():
+    """Keeps the multilingual model loaded. Tests that use it are in the full tier."""
+    from wsmd_metric import WSMD
+
+    return WSMD(lang="de")
+
+
+@pytest.fixture(scope="session")
 def small():
     from support import SMALL
 

@@ -1,4 +1,5 @@
 import csv
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 BERT = "google-bert/bert-base-uncased"
+SMALL_CLASSIFIER = "cross-encoder/nli-deberta-v3-xsmall"
+QUICK_MODELS = {SMALL, BERT, SMALL_CLASSIFIER, "sentence-transformers/all-MiniLM-L12-v2"}
 PRESETS = ["default", "default-1", "paper-wmd", "paper-wrd", "paper-synwmd", "paper-smd"]
 PARAGRAPHS = [
     [
@@ -28,6 +31,12 @@ PARAGRAPHS = [
     ],
 ]
 COMMAND = [sys.executable, "-m", "wsmd_metric"]
+
+
+def is_large(signature):
+    """Whether a signature names a model that only `make test-all` downloads."""
+    models = re.findall(r"model:([^@|]+)@", signature)
+    return not set(models) <= QUICK_MODELS
 
 
 def write_csv(path, rows, encoding="utf-8", **dialect):

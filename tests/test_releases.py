@@ -1,43 +1,60 @@
 """What an earlier release computed and stored. Its own code made the files in `stored/`."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import read_csv
+from support import is_large, read_csv
 
 from wsmd_metric import WSMD, WSMDWarning
 
-STORED = Path(__file__).with_name("stored") / "release-1"
-PINNED = json.loads((STORED / "values.json").read_text(encoding="utf-8"))
-FIRST, SECOND = zip(*PINNED["pairs"]["en"], strict=True)
+FOLDERS = {release: Path(__file__).with_name("stored") / f"release-{release}" for release in (1, 2)}
+PINNED = {
+    release: json.loads((folder / "values.json").read_text(encoding="utf-8"))
+    for release, folder in FOLDERS.items()
+}
+STORED = FOLDERS[1]
+FIRST, SECOND = zip(*PINNED[1]["pairs"]["en"], strict=True)
 
 pytestmark = pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
+each_release = pytest.mark.parametrize("release", PINNED)
 
 
-def name_of(case):
+def as_parameter(release, case):
     options = {name: value for name, value in case["options"].items() if name != "heads"}
-    return "-".join([case["preset"], *(str(one).split("/")[-1] for one in options.values())])
+    values = (str(value).split("/")[-1] for value in options.values())
+    name = "-".join([str(release), case["preset"], case["texts"], *values])
+    marks = [pytest.mark.full] if is_large(case["signature"]) else []
+    return pytest.param(release, case, id=name, marks=marks)
 
 
-@pytest.mark.parametrize("case", PINNED["cases"], ids=name_of)
-def test_values_and_signatures(case, small, default):
+@pytest.mark.parametrize(
+    ("release", "case"),
+    [as_parameter(release, case) for release in PINNED for case in PINNED[release]["cases"]],
+)
+def test_values_and_signatures(release, case, small, default, strict):
     scorer = WSMD(case["preset"], **case["options"])
-    pairs = list(zip(*PINNED["pairs"][case["texts"]], strict=True))
+    pairs = list(zip(*PINNED[release]["pairs"][case["texts"]], strict=True))
     scores, by_head = scorer.score(*pairs), scorer.head_scores(*pairs)
     assert scores.signature == case["signature"]
-    np.testing.assert_allclose(scores.similarities, case["similarities"], atol=1e-5)
+    for measure in ("similarities", "precisions", "recalls", "contradictions"):
+        if case.get(measure):
+            np.testing.assert_allclose(getattr(scores, measure), case[measure], atol=1e-5)
     for term in ("distances", "word", "structure"):
         np.testing.assert_allclose(getattr(by_head, term), case[term], atol=1e-5, rtol=1e-5)
 
 
-@pytest.mark.parametrize("kind", PINNED["scorers"])
-def test_saved_scorers_open_and_can_be_saved_again(kind, small, default, tmp_path):
-    expected = PINNED["scorers"][kind]
-    WSMD.load(STORED / kind).save(tmp_path)
-    for folder in (STORED / kind, tmp_path):
+@pytest.mark.parametrize(
+    ("release", "kind"),
+    [(release, kind) for release in PINNED for kind in PINNED[release]["scorers"]],
+)
+def test_saved_scorers_open_and_can_be_saved_again(release, kind, small, strict, tmp_path):
+    expected, saved = PINNED[release]["scorers"][kind], FOLDERS[release] / kind
+    WSMD.load(saved).save(tmp_path)
+    for folder in (saved, tmp_path):
         scores = WSMD(folder).score(FIRST, SECOND)
         assert scores.signature == expected["signature"]
         np.testing.assert_allclose(scores.distances, expected["distances"], atol=1e-5)
@@ -45,45 +62,65 @@ def test_saved_scorers_open_and_can_be_saved_again(kind, small, default, tmp_pat
             np.testing.assert_allclose(scores.probabilities, expected["probabilities"], atol=1e-4)
 
 
-def test_a_saved_corpus_gives_its_scores(default):
-    scorer = WSMD("default-1")
-    corpus = scorer.load_corpus(STORED / "corpus.safetensors")
+@pytest.mark.parametrize(("release", "kind"), [(1, "plain"), (2, "plain"), (2, "strict")])
+def test_a_pickled_scorer_keeps_its_own_version(release, kind, strict):
+    scores = pickle.loads((FOLDERS[release] / f"{kind}.pickle").read_bytes()).score(FIRST, SECOND)
+    expected = PINNED[release]["scorers"][kind]
+    assert scores.signature == expected["signature"]
+    np.testing.assert_allclose(scores.distances, expected["distances"], atol=1e-5)
+
+
+@each_release
+def test_a_pickled_scorer_keeps_what_it_was_fitted_on(release, small):
+    """The classes of its statistics have moved since."""
+    scorer, expected = pickle.loads((FOLDERS[release] / "fitted.pickle").read_bytes())
+    np.testing.assert_allclose(scorer.distances(FIRST, SECOND), expected, atol=1e-5)
+
+
+@each_release
+def test_a_saved_corpus_gives_its_scores(release, default):
+    scorer = WSMD(f"default-{release}")
+    corpus = scorer.load_corpus(FOLDERS[release] / "corpus.safetensors")
     assert tuple(item.text for item in corpus) == SECOND
     found = scorer.similarity_matrix(FIRST[:3], corpus)
-    np.testing.assert_allclose(found, PINNED["corpus"], atol=1e-5)
+    np.testing.assert_allclose(found, PINNED[release]["corpus"], atol=1e-5)
 
 
-def test_an_interrupted_job_resumes(wsmd, default, tmp_path):
-    job = shutil.copytree(STORED / "job", tmp_path / "job")
+@each_release
+def test_an_interrupted_job_resumes(release, wsmd, default, tmp_path):
+    job, preset = shutil.copytree(FOLDERS[release] / "job", tmp_path / "job"), f"default-{release}"
     command = ["score", job / "pairs.csv", "-o", job / "scores.csv"]
-    assert "add --preset default-1 to go on" in wsmd(*command).err
-    assert "Resuming: 512 of 520" in wsmd(*command, "--preset", "default-1").err
+    assert f"add --preset {preset} to go on" in wsmd(*command).err
+    assert "Resuming: 512 of 520" in wsmd(*command, "--preset", preset).err
     rows = read_csv(job / "scores.csv")
-    assert list(rows[0])[2:] == ["wsmd_distance", "wsmd_similarity", "wsmd_note", "wsmd_signature"]
-    expected = WSMD("default-1").distances(*([row[at] for row in rows] for at in list(rows[0])[:2]))
+    assert list(rows[0])[2:6] == ["wsmd_distance", "wsmd_similarity", "wsmd_note", "wsmd_signature"]
+    expected = WSMD(preset).distances(*([row[at] for row in rows] for at in list(rows[0])[:2]))
     np.testing.assert_allclose([float(row["wsmd_distance"]) for row in rows], expected, atol=1e-5)
 
 
-def test_old_folders_resolve_to_default_1(default):
-    assert WSMD(STORED / "plain").settings.method_version == 1
-    assert WSMD(STORED / "plain").signature == WSMD("default-1").signature != default.signature
+@each_release
+def test_old_folders_resolve_to_their_own_preset(release, default):
+    scorer = WSMD(FOLDERS[release] / "plain")
+    assert scorer.signature == WSMD(f"default-{release}").signature != default.signature
 
 
 def test_a_newer_method_is_refused_by_name(default, tmp_path):
     default.save(tmp_path)
     index = json.loads((tmp_path / "wsmd.json").read_text())
-    index["settings"]["method_version"] = 3
+    index["settings"]["method_version"] = 4
     (tmp_path / "wsmd.json").write_text(json.dumps(index))
-    with pytest.raises(ValueError, match="default-3.*up to default-2"):
+    with pytest.raises(ValueError, match="default-4.*up to default-3"):
         WSMD(tmp_path)
 
 
-def test_a_saved_corpus_searches_under_the_new_default(default):
-    with pytest.warns(WSMDWarning, match="encoded again.*default-1"):
-        corpus = default.load_corpus(STORED / "corpus.safetensors")
+@each_release
+def test_a_saved_corpus_searches_under_the_new_default(release, default):
+    path = FOLDERS[release] / "corpus.safetensors"
+    with pytest.warns(WSMDWarning, match=f"encoded again.*default-{release}"):
+        corpus = default.load_corpus(path)
     assert default.search(FIRST[:2], corpus) == default.search(FIRST[:2], default.encode(SECOND))
     with pytest.raises(ValueError, match="another signature"):
-        default.replace(structure_weight=0.2).load_corpus(STORED / "corpus.safetensors")
+        default.replace(structure_weight=0.2).load_corpus(path)
 
 
 def test_an_old_corpus_keeps_its_prompt_or_is_refused(default, tmp_path):

@@ -13,7 +13,19 @@ if TYPE_CHECKING:
     from .analysis.report import score
     from .analysis.significance import Estimate
     from .encoded import EncodedCorpus, EncodedText
-    from .explanation import Check, Explanation, Finding, Relation, SentenceScore, Side
+    from .explanation import (
+        Check,
+        Claim,
+        Evidence,
+        Explanation,
+        Finding,
+        Grounding,
+        Relation,
+        SentenceScore,
+        Side,
+    )
+    from .reporting import Report, report
+    from .rewards import reward
     from .sample import paws_sample
     from .scorer import WSMD
     from .scoring.calibration import Calibration
@@ -22,14 +34,14 @@ if TYPE_CHECKING:
     from .transport import ConvergenceWarning
     from .tuning import Tuning, calibrate, tune
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
-    "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Check", "Comparison", "ConvergenceWarning",
-    "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Explanation", "Finding",
-    "HeadScores", "Hit", "HumanAgreement", "LongTextError", "ModelShape", "Relation", "Scores",
-    "SentenceScore", "Settings", "Side", "Trouble", "Tuning", "WSMDWarning", "calibrate", "compare",
-    "human_agreement", "paws_sample", "register", "score", "short_signature", "trainer_metrics",
-    "tune",
+    "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Check", "Claim", "Comparison",
+    "ConvergenceWarning", "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Evidence",
+    "Explanation", "Finding", "Grounding", "HeadScores", "Hit", "HumanAgreement", "LongTextError",
+    "ModelShape", "Relation", "Report", "Scores", "SentenceScore", "Settings", "Side", "Trouble",
+    "Tuning", "WSMDWarning", "calibrate", "compare", "human_agreement", "paws_sample", "register",
+    "report", "reward", "score", "short_signature", "trainer_metrics", "tune",
 ]  # fmt: skip
 
 # Imported on first use, because they bring torch and Numba with them.
@@ -39,7 +51,12 @@ _BY_MODULE = {
     ".analysis.report": ("score",),
     ".analysis.significance": ("Estimate",),
     ".encoded": ("EncodedCorpus", "EncodedText"),
-    ".explanation": ("Check", "Explanation", "Finding", "Relation", "SentenceScore", "Side"),
+    ".explanation": (
+        "Check", "Claim", "Evidence", "Explanation", "Finding", "Grounding", "Relation",
+        "SentenceScore", "Side",
+    ),
+    ".reporting": ("Report", "report"),
+    ".rewards": ("reward",),
     ".sample": ("paws_sample",),
     ".scorer": ("WSMD",),
     ".scoring.calibration": ("Calibration",),
@@ -47,7 +64,7 @@ _BY_MODULE = {
     ".training": ("trainer_metrics",),
     ".transport": ("ConvergenceWarning",),
     ".tuning": ("Tuning", "calibrate", "tune"),
-}
+}  # fmt: skip
 _HEAVY = {name: module for module, names in _BY_MODULE.items() for name in names}
 
 

@@ -10,6 +10,7 @@ from .notices import printable
 from .settings.values import checked, count, one_of
 
 MAX_CHARACTERS = 100_000
+IN_PASSAGES = "Give a longer source as a list of passages."
 
 
 def _items(values: Any, name: str, kind: str) -> Iterator[Any]:
@@ -27,11 +28,13 @@ def as_list(values: Any, name: str) -> list[Any]:
     return list(_items(values, name, "texts"))
 
 
-def as_text(value: Any, where: str) -> str:
+def as_text(value: Any, where: str, if_too_long: str = "") -> str:
+    """Check one text. `where` names it in an error, and `if_too_long` is advice for one."""
     if not isinstance(value, str):
         raise TypeError(f"{where} is {repr(value)[:60]} ({type(value).__name__}), not a text.")
     if len(value) > MAX_CHARACTERS:
-        raise ValueError(f"{where} has {len(value):,} characters; the limit is {MAX_CHARACTERS:,}.")
+        cause = f"{where} has {len(value):,} characters; the limit is {MAX_CHARACTERS:,}."
+        raise ValueError(f"{cause} {if_too_long}".strip())
     try:
         value.encode()
     except UnicodeEncodeError as error:
@@ -54,21 +57,25 @@ def as_pairs(first: Any, second: Any) -> tuple[list[str], list[str]]:
     return first, second
 
 
-def as_references(values: Any) -> list[list[str]]:
-    """One list of texts per row, from rows that are each a text or a list of texts."""
+def as_references(values: Any, are_sources: bool = False) -> list[list[str]]:
+    """Return a list of texts for each row, from rows that are each a text or a list of texts."""
+    name, part = ("sources", "passage") if are_sources else ("references", "reference")
     rows = []
-    for row, value in enumerate(_items(values, "references", "texts")):
-        where = f"references, row {row},"
+    for row, value in enumerate(_items(values, name, "texts")):
+        where = f"{name}, row {row},"
         is_one = isinstance(value, str | bytes) or not isinstance(value, Iterable)
         texts = [value] if is_one else _items(value, where, "texts")
-        rows.append([as_text(text, where) for text in texts])
+        rows.append([as_text(text, where, IN_PASSAGES if are_sources else "") for text in texts])
         if not rows[-1]:
-            raise ValueError(f"{where} is an empty list; each row needs at least one reference.")
+            raise ValueError(f"{where} is an empty list; each row needs at least one {part}.")
     return rows
 
 
-def as_rows(predictions: Any, references: Any) -> tuple[list[str], list[list[str]]]:
-    predictions, references = as_texts(predictions, "predictions"), as_references(references)
+def as_rows(
+    predictions: Any, references: Any, are_sources: bool = False
+) -> tuple[list[str], list[list[str]]]:
+    predictions = as_texts(predictions, "predictions")
+    references = as_references(references, are_sources)
     require_same_length(predictions=predictions, references=references)
     return predictions, references
 
@@ -84,7 +91,7 @@ def as_count(value: Any, name: str) -> int:
 
 
 def require_measure(measure: str, available: Sequence[str]) -> None:
-    """Of those for which higher is better."""
+    """Refuse a measure that the scorer lacks, or for which higher is not better."""
     checked("measure", measure, one_of("similarity", "precision", "recall"))
     if measure not in available:
         raise ValueError(f"This preset has no {measure}; the default has.")
@@ -102,7 +109,7 @@ def as_numbers(values: Any, name: str = "labels") -> list[float]:
 
 
 def as_labels(values: Any) -> np.ndarray:
-    """Binary (0 and 1) or graded labels that can rank pairs."""
+    """Check binary (0 and 1) or graded labels, which must be able to rank pairs."""
     labels = np.array(as_numbers(values))
     placeholders = np.flatnonzero(labels == -1)
     if len(placeholders) and (labels[labels != -1] >= 0).all():
@@ -119,11 +126,11 @@ def as_labels(values: Any) -> np.ndarray:
 
 
 def as_groups(values: Any, name: str) -> list[str]:
-    """A name for each row. Those that differ only in case or spacing take the first spelling."""
+    """Name each row's group. Names that differ only in case or spacing take the first spelling."""
     spellings: dict[str, str] = {}
-    texts = (printable("" if one is None else str(one)) for one in as_list(values, name))
-    names = (" ".join(one.split()) or "(blank)" for one in texts)
-    return [spellings.setdefault(one.casefold(), one) for one in names]
+    texts = (printable("" if value is None else str(value)) for value in as_list(values, name))
+    names = (" ".join(text.split()) or "(blank)" for text in texts)
+    return [spellings.setdefault(group.casefold(), group) for group in names]
 
 
 def is_binary(labels: np.ndarray) -> bool:

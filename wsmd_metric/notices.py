@@ -15,7 +15,19 @@ class WSMDWarning(UserWarning):
 
 
 class Trouble(enum.IntFlag):
-    """Why a row could not be scored as it stands."""
+    """Why a row needs a look. `Trouble(flags).note` puts a row's flags in words.
+
+    Attributes:
+        TRUNCATED: A text was cut at a limit.
+        EMPTY: A text has no words.
+        UNKNOWN_WORDS: The model's vocabulary lacks many of them.
+        MARKUP: A text has tags, escapes or token marks.
+        WORD_LIST: The references look like one sentence's words.
+        OTHER_LANGUAGE: A text is not English, and `lang` says that it is.
+        GARBLED: A text was read in the wrong encoding.
+        REASONING: The reasoning before an answer was left out.
+        NO_CLAIMS: Under `grounding`, an answer is only a greeting or a refusal.
+    """
 
     TRUNCATED = 1
     EMPTY = 2
@@ -24,17 +36,21 @@ class Trouble(enum.IntFlag):
     WORD_LIST = 16
     OTHER_LANGUAGE = 32
     GARBLED = 64
+    REASONING = 128
+    NO_CLAIMS = 256
 
     @property
     def kinds(self) -> list["Trouble"]:
+        """The single flags that are set."""
         return [kind for kind in Trouble if kind & self]
 
     @property
     def note(self) -> str:
+        """Their names in small letters, as output files have them."""
         return ", ".join(str(kind.name).lower().replace("_", " ") for kind in self.kinds)
 
     def advice(self, max_tokens: int, found: str = "") -> str:
-        """`found` is the markup, or the language."""
+        """Say what a single flag means. `found` is the markup, or the language."""
         return {
             Trouble.TRUNCATED: f"a text is over the limit of {max_tokens} tokens and was "
             'truncated; long_texts="error" refuses such texts.',
@@ -50,11 +66,21 @@ class Trouble(enum.IntFlag):
             + (f'too high; try lang="{found}".' if found else "too high; set lang."),
             Trouble.GARBLED: 'a text was read in the wrong encoding (as "café" becomes "cafÃ©"), '
             "and is scored so; its file may mix two encodings. Save all of it as UTF-8.",
+            Trouble.REASONING: "the reasoning before an answer was left out; keep_reasoning=True "
+            "scores it too.",
+            Trouble.NO_CLAIMS: "an answer is only a greeting or a refusal; it invents nothing, and "
+            "so scores 1.",
         }[self]
 
 
 class LongTextError(ValueError):
-    """Keeps its rows, so that a job can name them as its file does."""
+    """A text is over the limit of tokens, and `long_texts` is "error".
+
+    Args:
+        max_tokens: The limit.
+        rows: The rows that are over it, which a job renames as its file does.
+        noun: What a row is called.
+    """
 
     def __init__(self, max_tokens: int, rows: Sequence[int], noun: str = "row") -> None:
         super().__init__(max_tokens, rows, noun)
@@ -68,18 +94,18 @@ class LongTextError(ValueError):
 
 
 def name_rows(rows: Sequence[int], count: int, noun: str) -> str:
-    """Such as "3 rows (lines 2, 5, 9)". `rows` may be only the first few of `count`."""
+    """Name rows as in "3 rows (lines 2, 5, 9)". `rows` may be only the first few of `count`."""
     listed = ", ".join(map(str, rows[:ROWS_NAMED])) + (", ..." if count > ROWS_NAMED else "")
     return f"1 row ({noun} {listed})" if count == 1 else f"{count} rows ({noun}s {listed})"
 
 
 def printable(text: str) -> str:
-    """Control characters would steer the terminal."""
+    """Replace control characters, which would steer the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def warn(message: str) -> None:
-    """Attributed to the caller's own line, however deep in the package it arises."""
+    """Warn at the caller's own line, however deep in the package the cause lies."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("wsmd_metric"):
         frame, level = frame.f_back, level + 1
@@ -87,7 +113,7 @@ def warn(message: str) -> None:
 
 
 def progress_bar(total: int | None, description: str, unit: str, shown: bool = True) -> Any:
-    """A bar that appears only on a terminal, and only once the work proves long."""
+    """Make a bar that appears only on a terminal, and only once the work proves long."""
     from tqdm import tqdm
 
     hidden = None if shown else True

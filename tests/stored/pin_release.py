@@ -24,7 +24,9 @@ from wsmd_metric.jobs import chunks, job
 
 SMALL = {"model": "sentence-transformers/all-MiniLM-L6-v2"}
 TWO_HEADS = SMALL | {"heads": "2.3,4.1"}
-FIRST_RELEASE = json.loads(Path(__file__).with_name("release-1").joinpath("values.json").read_text())
+FIRST_RELEASE = json.loads(
+    Path(__file__).with_name("release-1").joinpath("values.json").read_text()
+)
 DOCUMENTS = [
     [
         "The council closed the old bridge on Monday. Engineers had found cracks in two pillars. "
@@ -104,6 +106,14 @@ def scorers():
     yield "calibrated", tuning.scorer
 
 
+def pickle_a_fitted_scorer(folder):
+    """With the distances that it gives."""
+    first, second = zip(*PAIRS["en"], strict=True)
+    scorer = WSMD(**TWO_HEADS, weights="idf").fit(first + second)
+    both = scorer, scorer.distances(first, second).tolist()
+    (folder / "fitted.pickle").write_bytes(pickle.dumps(both))
+
+
 def interrupt_a_job(folder):
     """Its first chunk is scored, and the rest is not."""
     folder.mkdir()
@@ -146,6 +156,7 @@ def main(commit, version, folder):
         }
         if kind in ("plain", "strict"):
             (folder / f"{kind}.pickle").write_bytes(pickle.dumps(scorer))
+    pickle_a_fitted_scorer(folder)
     corpus = WSMD().encode(second)
     corpus.save(folder / "corpus.safetensors")
     pinned["corpus"] = listed(WSMD().similarity_matrix(first[:3], corpus))

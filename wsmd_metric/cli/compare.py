@@ -57,7 +57,9 @@ def compare(
     beside = [name for name in (by, system_column, segment_column) if name]
     with open_pairs(file, reading, systems=not system_column, beside=beside) as pairs:
         say(*pairs.notes)
-        outputs = stacked(pairs, system_column, segment_column) if system_column else side_by_side(pairs)
+        outputs = (
+            stacked(pairs, system_column, segment_column) if system_column else side_by_side(pairs)
+        )
         systems = {name: system.texts for name, system in outputs.items()}
         rows = next(iter(outputs.values())).rows
         groups = None if by is None else pairs.column(by, rows)

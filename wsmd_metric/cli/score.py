@@ -100,7 +100,10 @@ def score(
             figures = {f"mean {name}": value for name, value in scored.means().items()}
             if labels is not None:
                 figures |= label_figures(scored.scores(), labels, scorer.threshold)
-            say(f"{counted(pairs.count, 'row')}: {in_words(figures)}", f"Signature: {scored.signature}")
+            say(
+                f"{counted(pairs.count, 'row')}: {in_words(figures)}",
+                f"Signature: {scored.signature}",
+            )
             say(f"In short: {short_signature(scored.signature)}")
         failed = fail_under is not None and _list_failures(scored, measure, fail_under)
     if failed:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..explanation.markup import escape
+from ..explanation.html import escape
 from ..files.options import ReadOptions
 from ..files.pairs import open_pairs
 from ..files.table import counted
@@ -120,9 +120,7 @@ def score_file(
         ):
             pairs.table.for_excel = True
             scored.write(file, "csv")
-            summary = (
-                f"Scored {counted(pairs.count, 'row')}; mean similarity {scored.means()['similarity']:.3f}."
-            )
+            summary = f"Scored {counted(pairs.count, 'row')}; mean similarity {scored.means()['similarity']:.3f}."
             troubles = scored.scores().troubles
         notes = [
             f"in {count} of the rows, {wording.trouble_note(kind, [], scorer.max_tokens)}"

@@ -7,7 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ..explanation.markup import table_html
+from ..explanation.html import table_html
+from ..explanation.terminal import Table
 from ..files.columns import choose_columns
 from ..files.excel import sheets_of, unpacked_bytes
 from ..files.options import ReadOptions
@@ -70,7 +71,7 @@ def preview(upload: Path, options: ReadOptions) -> Preview:
             references = [names[at] for at in roles.references]
         rows = [names, *(cells for _, cells in islice(table.rows(), _SHOWN_ROWS))]
     top, *shown = ([_shortened(str(cell)) for cell in row[:_SHOWN_COLUMNS]] for row in rows)
-    html = table_html(("The first rows", top, shown))
+    html = table_html(Table("The first rows", top, shown))
     return Preview(
         html, table.has_header if table.lists_as_text else None, names, prediction, references
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..explanation.markup import escape
+from ..explanation.html import escape
 from ..files.table import ReadError
 from ..notices import Trouble
 from ..scoring.review import advice

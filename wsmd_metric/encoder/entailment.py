@@ -17,13 +17,16 @@ from .tokens import require_vocabulary, token_limit
 from .twin import speed_up
 
 _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1024, 8192
+_MOST_SPECIAL_TOKENS = 8
 _LABELS = ("entail", "contradict")
 
 
 class Classifier:
     def __init__(self, model: Any, tokenizer: Any, name: str, device: str, dtype: str) -> None:
         labels = [str(label).lower() for _, label in sorted(model.config.id2label.items())]
-        places = [[at for at, one in enumerate(labels) if one.startswith(s)] for s in _LABELS]
+        places = [
+            [at for at, label in enumerate(labels) if label.startswith(stem)] for stem in _LABELS
+        ]
         if any(len(found) != 1 for found in places):
             raise ValueError(
                 f"entailment_model {name!r} has the labels {', '.join(labels)}. It needs one for "
@@ -49,8 +52,16 @@ class Classifier:
             ):
                 _read_near_positions_only(module)
 
+    def is_too_long(self, premise: str, hypothesis: str) -> bool:
+        """Tell whether `logits` has to cut this pair short."""
+        if len((premise + hypothesis).encode()) < self._limit - _MOST_SPECIAL_TOKENS:
+            return False
+        with self._tokenizing:
+            tokens = self._tokenizer(premise, hypothesis, split_special_tokens=True, verbose=False)
+        return len(tokens["input_ids"]) > self._limit
+
     def logits(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """For each premise and hypothesis: entailment, contradiction, then any other labels."""
+        """Return a row for each pair: entailment, contradiction, then any other labels."""
         logits = np.zeros((len(pairs), len(self._order)))
         if not pairs:
             return logits
@@ -63,7 +74,9 @@ class Classifier:
             )
         budget = _CPU_BATCH_TOKENS if self._device == "cpu" else _GPU_BATCH_TOKENS
         lengths = [len(ids) for ids in encoded["input_ids"]]
-        for rows in in_padded_batches(range(len(pairs)), lengths.__getitem__, budget * self._can_pad):
+        for rows in in_padded_batches(
+            range(len(pairs)), lengths.__getitem__, budget * self._can_pad
+        ):
             part = {name: [values[row] for row in rows] for name, values in encoded.items()}
             batch = self._tokenizer.pad(part, padding=self._can_pad, return_tensors="pt")
             batch = batch.to(self._device)

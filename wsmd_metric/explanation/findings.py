@@ -7,44 +7,52 @@ from itertools import combinations
 import numpy as np
 import regex
 
-from ..methods.interface import Block, Check
-from .pairing import Pairing, Run, is_light
-from .parts import Finding, Side
+from ..methods.attribution import Attribution, Block
+from ..methods.grounding.claims import LIKELY
+from .pairing import Pairing, Run
+from .parts import Finding, Parts
 from .roles import exchanged_words
 
 _SAYS_SOMETHING = regex.compile(r"[\p{L}\p{N}\p{S}%#&@]")
+# Another spacing, as in "5km", or another hyphen, is no change of words. A sign is.
+_SPACING = re.compile(r"\s|-(?!\d)|(?<=\w)-")
 _LEAST_STRUCTURE = 0.04  # of a pair of sentences' mass; any rewording shifts attention a little
-_LIKELY = 0.5
 
 
-def find(
-    sides: Sequence[Side], pairing: Pairing, blocks: Sequence[Block], checks: Sequence[Check]
-) -> list[Finding]:
-    """Largest first."""
-    found = [
-        *_of_words(sides, pairing),
-        *_of_structure(sides, pairing, blocks),
-        *_contradictions(checks),
+def find(explanation: Parts, pairing: Pairing, found: Attribution) -> list[Finding]:
+    """Return the findings in no particular order."""
+    return [
+        *_of_whole_sentences(explanation, pairing),
+        *_contradictions(explanation, found),
+        *_of_words(explanation, pairing),
+        *_of_structure(explanation, pairing, found.blocks),
     ]
-    return sorted(found, key=lambda one: -one.share)
 
 
-def _of_words(sides: Sequence[Side], pairing: Pairing) -> Iterator[Finding]:
-    for both in pairing.changes:
-        runs = [_trimmed(side, run) for side, run in zip(sides, both, strict=True)]
-        shares = [side.word_shares[run].sum() for side, run in zip(sides, runs, strict=True) if run]
-        first, second = map(_quoted, sides, runs)
-        # Another spacing, as in "5km", or another hyphen, is no change of words.
-        if re.sub(r"[\s-]", "", first).casefold() != re.sub(r"[\s-]", "", second).casefold():
+def _of_whole_sentences(explanation: Parts, pairing: Pairing) -> Iterator[Finding]:
+    for side, kind in enumerate(("added", "missing")):
+        for run in pairing.unmatched[side]:
+            if said := _trimmed(explanation, side, run):
+                share = float(explanation.sides[side].word_shares[run].sum())
+                positions = (run, []) if side == 0 else ([], run)
+                yield Finding(kind, (_quoted(explanation, side, said),), *positions, share)
+
+
+def _of_words(explanation: Parts, pairing: Pairing) -> Iterator[Finding]:
+    for change in pairing.changes:
+        runs = [_trimmed(explanation, side, run) for side, run in enumerate(change)]
+        quoted = [_quoted(explanation, side, run) for side, run in enumerate(runs)]
+        if _SPACING.sub("", quoted[0]).casefold() != _SPACING.sub("", quoted[1]).casefold():
             kind = "replaced" if all(runs) else "added" if runs[0] else "missing"
-            texts = tuple(filter(None, (first, second)))
-            yield Finding(kind, texts, runs[0], runs[1], float(np.mean(shares)))
+            both = zip(explanation.sides, runs, strict=True)
+            share = np.mean([side.word_shares[run].sum() for side, run in both if run])
+            yield Finding(kind, tuple(filter(None, quoted)), runs[0], runs[1], float(share))
 
 
 def _of_structure(
-    sides: Sequence[Side], pairing: Pairing, blocks: Sequence[Block]
+    explanation: Parts, pairing: Pairing, blocks: Sequence[Block]
 ) -> Iterator[Finding]:
-    first, equal, light = sides[0], pairing.equal, is_light(sides[0].masses)
+    equal, light = pairing.equal, pairing.light
     for block in blocks:
         share = float(block.structure_part.mean())
         if share < _LEAST_STRUCTURE * block.plans[0].sum():
@@ -52,38 +60,63 @@ def _of_structure(
         heavy = [pair for pair in block.pairs_within(equal) if not light[pair[0]]]
         if runs := exchanged_words(block, equal, light):
             kind = "roles changed"
-        elif runs := _crossed(heavy, first.structure_shares):
+        elif runs := _crossed(heavy, explanation.first.structure_shares):
             kind = "reordered"
         else:
             continue
-        places = [at for run in runs for at in run]
-        texts = tuple(_quoted(first, run) for run in runs)
-        yield Finding(kind, texts, places, sorted(equal[at] for at in places), share)
+        positions = [word for run in runs for word in run]
+        texts = tuple(_quoted(explanation, 0, run) for run in runs)
+        yield Finding(kind, texts, positions, sorted(equal[word] for word in positions), share)
 
 
 def _crossed(pairs: list[tuple[int, int]], shares: np.ndarray) -> tuple[Run, Run] | None:
-    """Of the words that have the opposite order in the second text, the two that cost most."""
-    crossed = ((a, b) for (a, there), (b, other) in combinations(pairs, 2) if there > other)
-    found = max(crossed, key=lambda both: shares[both[0]] + shares[both[1]], default=None)
-    return ([found[0]], [found[1]]) if found else None
+    """Of the words that have the opposite order in the second text, pick the two that cost most."""
+    crossed = [
+        (earlier, later)
+        for (earlier, its_partner), (later, other_partner) in combinations(pairs, 2)
+        if its_partner > other_partner
+    ]
+    if not crossed:
+        return None
+    earlier, later = max(crossed, key=lambda words: shares[list(words)].sum())
+    return [earlier], [later]
 
 
-def _contradictions(checks: Sequence[Check]) -> Iterator[Finding]:
-    """The two directions between two sentences are one finding."""
-    shares: dict[tuple[str, ...], float] = {}
-    for check in (one for one in checks if one.contradiction > _LIKELY):
-        texts = (check.hypothesis, check.premise)[:: 1 - 2 * check.side]
-        shares[texts] = shares.get(texts, 0) + check.share
-    return (Finding("contradicts", texts, [], [], share) for texts, share in shares.items())
+def _contradictions(explanation: Parts, found: Attribution) -> list[Finding]:
+    """The two directions are one finding, also where one of them read more sentences."""
+    likely = [check for check in found.checks if check.contradiction > LIKELY]
+    findings: list[Finding] = []
+    for check in sorted(likely, key=lambda check: len(check.premise)):
+        texts = check.hypothesis, check.premise
+        if check.side == 1:
+            texts = check.premise, check.hypothesis
+        first, second = (_words_within(explanation, found, side, texts[side]) for side in (0, 1))
+        for index, known in enumerate(findings):
+            if set(known.first) & set(first) and set(known.second) & set(second):
+                findings[index] = known._replace(share=known.share + check.share)
+                break
+        else:
+            findings.append(Finding("contradicts", texts, first, second, check.share))
+    return findings
 
 
-def _trimmed(side: Side, run: Run) -> Run:
-    kept = [at for at in run if _SAYS_SOMETHING.search(side.words[at])]
+def _words_within(explanation: Parts, found: Attribution, side: int, text: str) -> Run:
+    """Return the words of those sentences that a premise or a hypothesis is made of."""
+    sentences = [sentence.text for sentence in found.sentences if sentence.side == side]
+    places = [place for place, sentence in enumerate(sentences) if sentence in text]
+    return [word for place in places for word in explanation.layout.words_of(side, place)]
+
+
+def _trimmed(explanation: Parts, side: int, run: Run) -> Run:
+    """Leave out the punctuation at both ends."""
+    words = explanation.sides[side].words
+    kept = [word for word in run if _SAYS_SOMETHING.search(words[word])]
     return list(range(kept[0], kept[-1] + 1)) if kept else []
 
 
-def _quoted(side: Side, run: Run) -> str:
-    """With the text's own spaces."""
-    words = [side.words[at] for at in run]
-    found = re.search(r"\s*".join(map(re.escape, words)), side.text)
-    return " ".join(found[0].split() if found else words)
+def _quoted(explanation: Parts, side: int, run: Run) -> str:
+    """Return the words as the text has them, on one line."""
+    if not run:
+        return ""
+    spans = explanation.layout.word_spans[side]
+    return " ".join(explanation.sides[side].text[spans[run[0]][0] : spans[run[-1]][1]].split())

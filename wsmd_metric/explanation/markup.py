@@ -1,86 +1,57 @@
-"""An explanation as HTML, for notebooks and the demo page."""
+"""An explanation as HTML: its findings, the two texts side by side, and the details."""
 
 import base64
-import html
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from .parts import Parts, Side
-from .terminal import Table, checks, relations, shown_findings, summary, worst_sentences
+from .errors import shown_and_rest
+from .html import escape, table_html
+from .parts import Finding, Parts
+from .side_by_side import colour_of, side_by_side
+from .terminal import SMALLER, checks, relations, remarks_on, summary, worst_sentences
 
-_SHADE, _STRONGEST = "230, 97, 0", 0.75
-_FULL_LOSS = 0.5  # of a word's own mass, so that one scale serves texts of any length
-_CELL = "padding: 2px 8px; text-align: left; border: 0; word-break: keep-all"
-
-
-def escape(text: str) -> str:
-    """Markup stays text, and a `$` in an element of its own starts no formula."""
-    return html.escape(text).replace("$", "<span>$</span>")
-
-
-def as_html(explanation: Parts, with_figures: bool) -> str:
-    sides, findings = (explanation.first, explanation.second), explanation.findings
-    parts = [_findings(explanation), table_html(worst_sentences(explanation))]
-    parts += [
-        _shaded_words(explanation.first, {at for one in findings for at in one.first}),
-        _shaded_words(explanation.second, {at for one in findings for at in one.second}),
-        _legend(),
-        f"<p>{summary(explanation).capitalize()}</p>",
-        table_html(checks(explanation)),
-    ]
-    if with_figures and all(side.words for side in sides):
-        parts += [_picture(explanation, "alignment"), _picture(explanation, "attention")]
-    parts += [table_html(relations(explanation))]
-    return f'<div class="wsmd-explanation tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+MOST_DRAWN_WORDS = 120
+_LEGEND = (
+    '<p class="legend">Marked words are in a finding: <mark class="added">added</mark>, '
+    '<mark class="missing">missing</mark>, <mark class="changed">replaced or moved</mark>{}. '
+    '<mark class="changed minor">Dotted</mark> ones differ less.</p>'
+)
 
 
-def _findings(explanation: Parts) -> str:
-    findings, remark = shown_findings(explanation)
-    items = [
-        f"<li><b>{one.kind.capitalize()}</b>: {escape(one.description)} "
-        f"<small>(costs {one.share:.3f})</small></li>"
-        for one in findings
-    ]
-    items += [f"<li>{remark}</li>"] * bool(remark)
-    return f'<ul class="findings" style="overflow-wrap: anywhere">{"".join(items)}</ul>'
+def findings_and_texts(explanation: Parts) -> str:
+    """Return the part that a report shows too."""
+    shown, rest = shown_and_rest(explanation)
+    lead = "".join(f'<p class="remark">{escape(remark)}</p>' for remark in remarks_on(explanation))
+    lead += _listed(shown, "findings")
+    if rest:
+        title = f"{SMALLER} ({len(rest)})"
+        lead += f"<details><summary>{title}</summary>{_listed(rest, 'findings smaller')}</details>"
+    return f"<div>{lead}</div>{side_by_side(explanation)}"
 
 
-def _shade(loss: float) -> str:
-    strength = _STRONGEST * min(loss / _FULL_LOSS, 1)
-    return f"padding: 1px 2px; border-radius: 3px; background: rgba({_SHADE}, {strength:.2f})"
-
-
-def _shaded_words(side: Side, found: set[int]) -> str:
-    losses = (side.word_shares + side.structure_shares) / side.masses.clip(1e-20)
-    words = [
-        f'<span title="words {side.word_shares[at]:.3f}, '
-        f'structure {side.structure_shares[at]:.3f}" '
-        f'style="{_shade(losses[at])}{"; text-decoration: underline" * (at in found)}">'
-        f"{escape(word)}</span>"
-        for at, word in enumerate(side.words)
-    ]
-    style = "line-height: 1.9; overflow-wrap: anywhere"
-    return f'<p class="shaded" dir="auto" style="{style}">{" ".join(words) or "<i>empty</i>"}</p>'
-
-
-def _legend() -> str:
-    steps = {"none": 0.0, "a tenth": 0.1, "a quarter": 0.25, "half or more": _FULL_LOSS}
-    keys = " ".join(f'<span style="{_shade(loss)}">{name}</span>' for name, loss in steps.items())
+def in_full(explanation: Parts, with_figures: bool) -> str:
+    contradicted = ', <mark class="contradicts">contradicted</mark>' if explanation.checks else ""
+    details = [table_html(worst_sentences(explanation)), table_html(checks(explanation))]
+    if with_figures and all(side.words for side in explanation.sides):
+        details += [_picture(explanation, "alignment"), _picture(explanation, "attention")]
+    details.append(table_html(relations(explanation)))
+    # Beside several sentences, the details would push the texts out of view.
+    state = "" if explanation.sentences else " open"
+    folded = f"<details{state}><summary>Details</summary>{''.join(details)}</details>"
     return (
-        '<p class="legend"><small>The more orange a word, the more of its weight is lost: '
-        f"{keys}. Underlined words are in a finding.</small></p>"
+        findings_and_texts(explanation)
+        + (_LEGEND.format(contradicted) if explanation.findings else "")
+        + f"<p>{summary(explanation).capitalize()}</p>"
+        + (folded if any(details) else "")
     )
 
 
-def table_html(table: Table) -> str:
-    title, header, rows = table
-    content = _row("th", header) + "".join(_row("td", row) for row in rows)
-    scrolling = f'<div style="overflow-x: auto; margin-bottom: 10px"><table>{content}</table></div>'
-    return f"<p><b>{title}</b></p>{scrolling}" if rows else ""
-
-
-def _row(tag: str, cells: Iterable[str]) -> str:
-    filled = "".join(f'<{tag} style="{_CELL}">{escape(cell)}</{tag}>' for cell in cells)
-    return f'<tr style="border: 0">{filled}</tr>'
+def _listed(findings: Sequence[Finding], name: str) -> str:
+    items = (
+        f'<li><span class="tag {colour_of(finding)}">{finding.title.capitalize()}</span> '
+        f"{escape(finding.description)} <small>(costs {finding.share:.3f})</small></li>"
+        for finding in findings
+    )
+    return f'<ul class="{name}">{"".join(items)}</ul>'
 
 
 def _picture(explanation: Parts, panel: str) -> str:
@@ -88,5 +59,5 @@ def _picture(explanation: Parts, panel: str) -> str:
 
     figure = draw(explanation, panel)
     content = base64.b64encode(figure._repr_png_()).decode()
-    style = f"width: 100%; max-width: {figure.get_figwidth() * 100:.0f}px; margin-bottom: 10px"
+    style = f"max-width: {figure.get_figwidth() * 100:.0f}px"
     return f'<img alt="{panel} figure" style="{style}" src="data:image/png;base64,{content}">'

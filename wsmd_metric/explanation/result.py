@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from ..atomic import replacing
-from .markup import as_html
-from .parts import Finding, Parts
+from .html import framed, whole_page
+from .markup import MOST_DRAWN_WORDS, in_full
+from .parts import Parts
+from .plain_values import as_plain
 from .terminal import as_text
 
 if TYPE_CHECKING:
@@ -16,37 +16,77 @@ if TYPE_CHECKING:
 
 
 class Explanation(Parts):
-    def to_dict(self) -> dict[str, Any]:
-        def plain(value: Any) -> Any:
-            if hasattr(value, "_asdict"):
-                worded = {"description": value.description} if isinstance(value, Finding) else {}
-                return {name: plain(part) for name, part in value._asdict().items()} | worded
-            if isinstance(value, list | tuple):
-                return [plain(item) for item in value]
-            return value.tolist() if isinstance(value, np.ndarray) else value
+    """Why a pair got its score. It prints as text, and renders in a notebook.
 
-        parts = {name: plain(value) for name, value in vars(self).items()}
+    Attributes:
+        findings: What differs: whole sentences first, then numbers, negations and roles.
+        remarks: What the settings overlook, where it may matter.
+        first: The prediction, with each word's shares.
+        second: The reference, likewise.
+        similarity: As `score` gives it.
+        distance: The sum of `word_part`, `structure_part` and `entailment_part`.
+        word_part: What the words lose.
+        structure_part: What their changed attention loses.
+        entailment_part: What the checks of `strict` take; else 0.
+        sentences: Each sentence's score, worst first, if a text has several.
+        checks: Under `strict`, each sentence with its premise and verdict.
+        partners: The positions of words that stand for each other.
+        layout: Each word's span in its text, where sentences start, and which are linked.
+        plan: The transport plan, of shape (first's words, second's), averaged over the heads.
+        relations: The relations between words that changed most, largest first.
+        lang: The texts' language.
+        signature: The scorer's.
+    """
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return every field as plain values, in the format `wsmd-explanation`."""
+        parts = {name: as_plain(value) for name, value in vars(self).items()}
         return {"format": "wsmd-explanation", "format_version": 1, "findings": []} | parts
 
     def to_json(self) -> str:
+        """Return `to_dict` as JSON."""
         return json.dumps(self.to_dict(), ensure_ascii=False)
 
     def to_html(self, *, with_figures: bool = True) -> str:
-        return as_html(self, with_figures)
+        """Return the findings and the texts side by side, as HTML to put in a page.
+
+        Args:
+            with_figures: Whether to draw the alignment and the attention too.
+        """
+        return framed(in_full(self, with_figures))
 
     def figure(self, panels: str = "both") -> "Figure":
-        """`panels` is `alignment`, `attention` or `both`."""
+        """Return a matplotlib figure.
+
+        Args:
+            panels: `alignment`, `attention` or `both`.
+
+        Raises:
+            ValueError: A text is empty.
+        """
         from .figures import draw
 
         return draw(self, panels)
 
     def save(self, path: str | Path) -> None:
-        """Write the figure as PNG, SVG or PDF, or the whole as JSON, by the file's ending."""
+        """Write a page, a figure or all fields.
+
+        Args:
+            path: Ends in `.html` for a page, `.png`, `.svg` or `.pdf` for a figure, or `.json`.
+
+        Raises:
+            ValueError: It has another ending.
+        """
         kind = Path(path).suffix.lower().removeprefix(".")
-        if kind not in ("png", "svg", "pdf", "json"):
-            raise ValueError(f"Cannot save as {path}: it must end in .png, .svg, .pdf or .json.")
+        if kind not in ("html", "png", "svg", "pdf", "json"):
+            raise ValueError(
+                f"Cannot save as {path}: it must end in .html, .png, .svg, .pdf or .json."
+            )
         with replacing(Path(path)) as draft:
-            if kind == "json":
+            if kind == "html":
+                title = f"Similarity {self.similarity:.3f}"
+                draft.write_text(whole_page(title, self._repr_html_(), self.signature), "utf-8")
+            elif kind == "json":
                 draft.write_text(self.to_json(), encoding="utf-8")
             else:
                 self.figure().savefig(draft, format=kind, dpi=130)
@@ -55,4 +95,4 @@ class Explanation(Parts):
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        return self.to_html()
+        return self.to_html(with_figures=max(self.plan.shape) <= MOST_DRAWN_WORDS)

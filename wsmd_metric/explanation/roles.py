@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..methods.interface import Block
+from ..methods.attribution import Block
 from .pairing import Run
 
 _LEAST_GAIN = 0.2  # of the two words' disagreement
@@ -11,7 +11,7 @@ _LEAST_GAIN = 0.2  # of the two words' disagreement
 def exchanged_words(
     block: Block, equal: dict[int, int], light: np.ndarray
 ) -> tuple[Run, Run] | None:
-    """The two whose attention agrees far better once they trade partners, if there are any."""
+    """Return the two whose attention agrees far better once they trade partners, if there are any."""
     pairs = block.pairs_within(equal)
     if len(pairs) < 3:
         return None
@@ -29,7 +29,8 @@ def exchanged_words(
     if gains[a, b] <= _LEAST_GAIN * (disagreement[a] + disagreement[b]):
         return None
     # Words that come or go between the two, as in a passive, may be what keeps the roles.
-    if _unpaired_between(ours, a, b) != _unpaired_between(theirs, a, b):
+    is_as_far = abs(ours[a] - ours[b]) == abs(theirs[a] - theirs[b])
+    if not is_as_far and _unpaired_between(ours, a, b) != _unpaired_between(theirs, a, b):
         return None
     if theirs[a] < theirs[b]:
         return [int(ours[a])], [int(ours[b])]
@@ -42,7 +43,7 @@ def _unpaired_between(places: np.ndarray, a: int, b: int) -> int:
 
 
 def _exchange_gains(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """By how much `Σ (A - B)²` falls when two words exchange their rows and columns of `B`."""
+    """Return by how much `Σ (A - B)²` falls when two words exchange their rows and columns of `B`."""
 
     def crossed(x: np.ndarray) -> np.ndarray:
         own = np.diagonal(x, axis1=1, axis2=2)
@@ -53,7 +54,7 @@ def _exchange_gains(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def _moved_with(word: int, equal: dict[int, int], light: np.ndarray) -> Run:
-    """The whole of a name, such as New York."""
+    """Extend a word to the whole of a name, such as New York."""
     ends = [word, word]
     for end, step in enumerate((-1, 1)):
         while equal.get(at := ends[end] + step) == equal[ends[end]] + step and not light[at]:

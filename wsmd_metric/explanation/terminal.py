@@ -2,17 +2,24 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..notices import printable
+from .errors import shown_and_rest
 from .parts import Finding, Parts
 
-_BAR, _CHECKS, _FINDINGS, _SENTENCES, _WORDS = 16, 6, 8, 4, 8
+_BAR, _CHECKS, _SENTENCES, _WORDS = 16, 6, 4, 8
 _WELL_MATCHED = 0.98
 _ORDINALS = "first", "second"
+SMALLER = "Smaller differences"
 
-Table = tuple[str, list[str], list[list[str]]]  # title, header and rows
+
+class Table(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
 
 
 def summary(explanation: Parts) -> str:
@@ -22,27 +29,35 @@ def summary(explanation: Parts) -> str:
     ) + (f" + entailment {explanation.entailment_part:.3f}" if explanation.checks else "")
 
 
-def shown_findings(explanation: Parts) -> tuple[Sequence[Finding], str]:
-    """The largest, and a remark on the rest."""
-    findings, more = explanation.findings, len(explanation.findings) - _FINDINGS
-    if not findings:
-        return [], "No word is added, missing or replaced, and no roles changed."
-    return findings[:_FINDINGS], f"and {more} smaller" * (more > 0)
+def remarks_on(explanation: Parts) -> Sequence[str]:
+    """Settings that overlook something cannot vouch that nothing differs."""
+    if explanation.findings or explanation.remarks:
+        return explanation.remarks
+    return ["No word is added, missing or replaced, and no roles changed."]
 
 
 def worst_sentences(explanation: Parts) -> Table:
-    worst = (one for one in explanation.sentences[:_SENTENCES] if one.score < _WELL_MATCHED)
-    rows = [[f"{one.score:.2f}", _ORDINALS[one.side], one.text] for one in worst]
-    return "Sentences that match worst", ["score", "text", "sentence"], rows
+    rows = [
+        [f"{sentence.score:.2f}", _ORDINALS[sentence.side], sentence.text]
+        for sentence in explanation.sentences[:_SENTENCES]
+        if sentence.score < _WELL_MATCHED
+    ]
+    return Table("Sentences that match worst", ["score", "text", "sentence"], rows)
 
 
 def checks(explanation: Parts) -> Table:
     rows = [
-        [*(f"{p:.2f}" for p in one[3:5]), f"{one.share:.3f}", _ORDINALS[one.side], one.hypothesis]
-        for one in sorted(explanation.checks, key=lambda one: -one.share)[:_CHECKS]
+        [
+            f"{check.entailment:.2f}",
+            f"{check.contradiction:.2f}",
+            f"{check.share:.3f}",
+            _ORDINALS[check.side],
+            check.hypothesis,
+        ]
+        for check in sorted(explanation.checks, key=lambda check: -check.share)[:_CHECKS]
     ]
     header = ["entailed", "contradicted", "share", "text", "sentence"]
-    return "Checked against the other text", header, rows
+    return Table("Checked against the other text", header, rows)
 
 
 def relations(explanation: Parts) -> Table:
@@ -56,47 +71,57 @@ def relations(explanation: Parts) -> Table:
         for relation in explanation.relations
         if round(relation.share, 3)
     ]
-    return "Relations that changed most", ["first text", "second text", "attention", "share"], rows
+    header = ["first text", "second text", "attention", "share"]
+    return Table("Relations that changed most", header, rows)
 
 
 def _largest_words(explanation: Parts) -> Table:
     """A row is two partners, or a word without one."""
-    sides, partners = (explanation.first, explanation.second), dict(explanation.partners)
+    sides, partners = explanation.sides, dict(explanation.partners)
     alone = set(range(len(sides[1].words))) - set(partners.values())
-    pairs = [(at, partners.get(at)) for at in range(len(sides[0].words))]
+    pairs = [(word, partners.get(word)) for word in range(len(sides[0].words))]
     measured = []
-    for pair in [*pairs, *((None, at) for at in sorted(alone))]:
-        both = list(zip(sides, pair, strict=True))
-        shares = [(s.word_shares[at], s.structure_shares[at]) for s, at in both if at is not None]
-        words = ["(none)" if at is None else side.words[at] for side, at in both]
-        measured.append((words, np.min(shares, axis=0)))
-    measured = sorted(measured, key=lambda one: -one[1].sum())[:_WORDS]
+    for pair in [*pairs, *((None, word) for word in sorted(alone))]:
+        present = [(side, word) for side, word in zip(sides, pair, strict=True) if word is not None]
+        shares = [(side.word_shares[word], side.structure_shares[word]) for side, word in present]
+        words = [
+            "(none)" if word is None else sides[at].words[word] for at, word in enumerate(pair)
+        ]
+        measured.append((np.min(shares, axis=0), words))
+    largest = sorted(measured, key=lambda row: -row[0].sum())[:_WORDS]
+
     rows = []
-    for words, shares in (one for one in measured if one[1].sum() > 0):
-        lengths = (_BAR * shares / measured[0][1].sum()).round().astype(int)
-        rows.append(
-            [*words, *(f"{one:.3f}" for one in shares), "░" * lengths[0] + "█" * lengths[1]]
-        )
+    for both_shares, words in largest:
+        if both_shares.sum() > 0:
+            of_words, of_structure = (_BAR * both_shares / largest[0][0].sum()).round().astype(int)
+            bar = "░" * of_words + "█" * of_structure
+            rows.append([*words, *(f"{share:.3f}" for share in both_shares), bar])
     header = ["first text", "second text", "words ░", "structure █", ""]
-    return "Words that carry most of the distance", header, rows
+    return Table("Words that carry most of the distance", header, rows)
 
 
 def as_text(explanation: Parts) -> str:
-    first, second = explanation.first, explanation.second
+    """Write the findings in the order of the HTML form, and then the tables."""
+    shown, rest = shown_and_rest(explanation)
     lines = [
-        f"1: {printable(first.text)}",
-        f"2: {printable(second.text)}",
+        f"1: {printable(explanation.first.text)}",
+        f"2: {printable(explanation.second.text)}",
         summary(explanation),
         "",
+        *map(_line_of, shown),
+        *remarks_on(explanation),
     ]
-    findings, remark = shown_findings(explanation)
-    lines += [f"{one.share:.3f}  {printable(str(one))}" for one in findings]
-    lines += [remark] * bool(remark)
-    for table in (worst_sentences, checks, _largest_words, relations):
-        title, header, rows = table(explanation)
-        if rows:
-            lines += ["", title, *_table([header, *rows])]
+    if rest:
+        lines += ["", SMALLER, *map(_line_of, rest)]
+    for make_table in (worst_sentences, checks, _largest_words, relations):
+        table = make_table(explanation)
+        if table.rows:
+            lines += ["", table.title, *_table([table.header, *table.rows])]
     return "\n".join(lines)
+
+
+def _line_of(finding: Finding) -> str:
+    return f"{finding.share:.3f}  {printable(str(finding))}"
 
 
 def display_width(text: str) -> int:

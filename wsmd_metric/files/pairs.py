@@ -78,7 +78,9 @@ class Pairs:
                 where = self._place(number, self.roles.references[0])
                 raise ReadError(f"{where} is an empty list; each row needs at least one reference.")
             if not self._has_sources:  # a passage keeps its index, which evidence names
-                found = [(item, column) for item, column in found if not is_blank(item)] or found[:1]
+                found = [(item, column) for item, column in found if not is_blank(item)] or found[
+                    :1
+                ]
             references = [self._text(item, number, column) for item, column in found]
             yield Pair(number, cells, predictions, references)
 
@@ -106,7 +108,9 @@ class Pairs:
             raise ReadError(f"{where} holds bytes that are not UTF-8 text: {error}") from None
         # Spreadsheets store the text 42 as a number.
         is_number = isinstance(cell, int | float) and math.isfinite(cell)
-        return inputs.as_text(str(cell) if is_number else cell, where)
+        is_source = self._has_sources and column in self.roles.references
+        advice = inputs.IN_PASSAGES if is_source else ""
+        return inputs.as_text(str(cell) if is_number else cell, where, advice)
 
     def _place(self, number: int, column: int) -> str:
         return f"{self.table.name}, {self.table.noun} {number}, {self.table.columns[column]},"

@@ -56,7 +56,8 @@ def score_chunk(scorer: WSMD, chunk: Chunk, noun: str) -> np.ndarray:
         scores.troubles if name == "troubles" else scores.measure(name)
         for name in ledger_columns(scorer)
     ]
-    return np.column_stack([0 * scores.distances if one is None else one for one in columns])
+    blank = np.zeros(len(chunk.numbers))
+    return np.column_stack([blank if column is None else column for column in columns])
 
 
 def run_here(scorer: WSMD, chunks: Iterator[Chunk], noun: str) -> Iterator[tuple[int, np.ndarray]]:

@@ -20,6 +20,7 @@ from ..scoring.fitting import warn_if_small
 from ..scoring.results import MEASURES, OPTIONAL_MEASURES, Scores
 from ..scoring.review import warn_of_troubles
 from ..settings import digest
+from ..storage.upgrading import earlier_signatures
 from .chunks import Runner, chunks_of, ledger_columns, run_here
 from .ledger import Ledger, claim, discard, input_fingerprint, open_ledger
 
@@ -114,12 +115,15 @@ def run_job(
         scorer.fit(text for pair in pairs for text in pair.predictions + pair.references)
     reading = _digest_of_reading(pairs)
     identity = {"input": fingerprint, "reading": reading, "signature": scorer.signature}
-    earlier = [identity | {"signature": one} for one in scorer._earlier_signatures()]
+    signatures = earlier_signatures(scorer.signature, scorer._method.encoder)
+    earlier = [identity | {"signature": signature} for signature in signatures]
     earlier.append(identity | {"reading": _digest_of_reading(map(_as_read_earlier, pairs))})
     with open_ledger(folder, [identity, *earlier], pairs.count, ledger_columns(scorer)) as ledger:
         if finished := ledger.finished_rows():
             say(f"Resuming: {finished:,} of {pairs.count:,} rows are scored already.")
-        missing = (c for c in chunks_of(pairs) if not ledger.has(c.start, len(c.numbers)))
+        missing = (
+            chunk for chunk in chunks_of(pairs) if not ledger.has(chunk.start, len(chunk.numbers))
+        )
         with progress_bar(
             pairs.count - finished, "Scoring", " rows", scorer.settings.progress
         ) as bar:

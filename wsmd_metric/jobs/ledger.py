@@ -18,7 +18,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from ..atomic import replacing
-from ..settings.signature import flags_for_release
+from ..settings.releases import flags_for_release
 from ..storage import require_format
 
 _FORMAT, _VERSION = "wsmd-job", 2
@@ -143,7 +143,7 @@ def _version_of_same_job(folder: Path, identities: list[dict[str, Any]]) -> int:
         raise _damaged(folder) from None
     version = require_format(stored, _FORMAT, _VERSION, folder)
     for key, description in _CHANGED.items():
-        if all(stored.get(key) != one[key] for one in identities):
+        if all(stored.get(key) != identity[key] for identity in identities):
             flags = key == "signature" and flags_for_release(
                 str(stored.get(key)), identities[0][key]
             )

@@ -1,1 +1,1 @@
-"""Joins the encoder, sentences and transport. `wsmd_metric.scorer` is its public face."""
+"""Runs a method over many rows. `wsmd_metric.scorer` is its public face."""

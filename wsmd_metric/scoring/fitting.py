@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from ..methods import Method, SplitText, Statistics
-from ..methods.whitening import Covariance
 from ..notices import progress_bar, warn
+from ..reading import Reader, SplitText, Statistics
+from ..reading.whitening import Covariance
 from ..settings import digest
 from ..text.corpus_masses import DocumentCounts, WordGraph
 
@@ -24,29 +24,29 @@ def warn_if_small(texts: int) -> None:
 
 
 def fit_statistics(
-    method: Method,
+    reader: Reader,
     corpus: Iterable[str],
     split: Callable[[Sequence[str]], dict[str, SplitText]],
 ) -> Statistics | None:
-    """`None` if no text has a word. Repeated texts count each time."""
-    settings = method.settings
+    """Gather the statistics, or `None` if no text has a word. Repeated texts count each time."""
+    settings = reader.settings
     masses: DocumentCounts | WordGraph | None = None
     if settings.weights in ("idf", "swf"):
         masses = DocumentCounts() if settings.weights == "idf" else WordGraph()
-    covariance = Covariance(method.encoder.shape.width) if settings.whitening == "corpus" else None
+    covariance = Covariance(reader.encoder.shape.width) if settings.whitening == "corpus" else None
     checksum, texts = 0, iter(corpus)
     with progress_bar(None, "Fitting", " texts", settings.progress) as bar:
         while chunk := list(islice(texts, _TEXTS_AT_ONCE)):
             of_text = split(chunk)
             repeats = Counter(text for text in chunk if of_text[text].sentences)
             splits, times = [of_text[text] for text in repeats], list(repeats.values())
-            for one, count in zip(splits, times, strict=True):
-                checksum += count * int(hashlib.sha256(one.text.encode()).hexdigest(), 16)
+            for part, count in zip(splits, times, strict=True):
+                checksum += count * int(hashlib.sha256(part.text.encode()).hexdigest(), 16)
                 if masses:
-                    words = [word for sentence in one.sentences for word in sentence.words.texts]
-                    masses.add(words, one.sentences[0].parse, count)
+                    words = [word for sentence in part.sentences for word in sentence.words.texts]
+                    masses.add(words, part.sentences[0].parse, count)
             if covariance and splits:
-                _add_vectors(covariance, method, splits, times)
+                _add_vectors(covariance, reader, splits, times)
             bar.update(len(chunk))
     if not checksum:
         return None
@@ -58,15 +58,14 @@ def fit_statistics(
 
 
 def _add_vectors(
-    covariance: Covariance, method: Method, splits: list[SplitText], times: list[int]
+    covariance: Covariance, reader: Reader, splits: list[SplitText], times: list[int]
 ) -> None:
-    sentences = [one for split in splits for one in split.sentences]
+    sentences = [sentence for split in splits for sentence in split.sentences]
     repeats = [count for split, count in zip(splits, times, strict=True) for _ in split.sentences]
     vectors = {
         row: padded[: len(sentences[row].ids)]
-        for batch in method.encode(sentences, ())
+        for batch in reader.encode(sentences, ())
         for row, padded in zip(batch.rows, batch.vectors.cpu().numpy(), strict=True)
     }
-    covariance.add(
-        [one.text for one in sentences], [vectors[at] for at in sorted(vectors)], repeats
-    )
+    texts = [sentence.text for sentence in sentences]
+    covariance.add(texts, [vectors[row] for row in sorted(vectors)], repeats)

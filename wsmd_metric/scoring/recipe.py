@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import Any
 
 from ..encoder import open_classifier, open_encoder
-from ..methods import Method, Statistics, make_method
+from ..methods import Method, make_method
+from ..reading import Statistics
 from ..settings import Head, Settings, choose_settings, merge_options, sign
 from ..text.parsers import GivenParses
 from .calibration import Calibration
 
+_OBJECTS = ("tokenizer", "parses")  # options that `Settings` does not hold
 # Options that enter after the corpus statistics, which therefore survive a change to them.
 _AFTER_STATISTICS = {
     "structure_weight",
@@ -44,7 +46,7 @@ class Recipe:
 
     @cached_property
     def settings(self) -> Settings:
-        plain = {k: v for k, v in self.options.items() if k not in ("tokenizer", "parses")}
+        plain = {name: self.options[name] for name in self.options if name not in _OBJECTS}
         if self.loaded_model is not None:
             plain["model"] = str(getattr(self.loaded_model, "name_or_path", ""))
         return choose_settings(self.preset, plain)
@@ -76,7 +78,7 @@ class Recipe:
         return make_method(self.settings, encoder, self.parses, self.probed_heads, classifier)
 
     def bound_to(self, method: Method, **fitted: Any) -> "Recipe":
-        """What is fitted holds for these weights alone."""
+        """Add what was fitted, which holds for this method's weights alone."""
         label = self.model_label or method.encoder.label
         fingerprint = method.encoder.fingerprint
         return replace(
@@ -87,14 +89,15 @@ class Recipe:
         statistics = statistics or self.statistics or Statistics()
         resolved = {
             "model": self.model_label or method.encoder.label,
-            **method.resolved_options(),
+            **method.reader.resolved_options(),
+            "entailment_model": method.classifier.label if method.classifier else None,
             "statistics": (statistics.digest or "per-call") if self.settings.needs_corpus else None,
             "calibration": self.calibration.digest if self.calibration else None,
         }
         return sign(self.settings, method.scoring_heads, method.encoder.shape.heads, resolved)
 
     def with_options(self, options: Mapping[str, Any]) -> "Recipe":
-        """The same recipe under more options. What was fitted is kept, or the change is refused."""
+        """Lay more options over these. What was fitted is kept, or the change is refused."""
         changed = replace(self, options=merge_options(self.options, options))
         if options.get("model") is not None or changed.settings.model != self.settings.model:
             changed = replace(changed, probed_heads=None)

@@ -28,7 +28,20 @@ class _Unpacked(NamedTuple):
 
 
 class Scores(_Unpacked):
-    """One value per row, each against the row's best reference. It unpacks into five fields."""
+    """One value for each row, against its best reference. It unpacks into its first five fields.
+
+    Attributes:
+        distances: Lower is closer, and equal texts have 0.
+        similarities: From 0 to 1. Under `grounding`, the support of the weakest claim.
+        probabilities: Those of label 1 if the scorer is calibrated, and else `None`.
+        troubles: `Trouble` flags, which are 0 for a row that needs no look.
+        signature: Names all that decided these scores.
+        precisions: How much of the prediction the reference has. Under `grounding`, the mean
+            support. `None` under `default-1` and the paper's presets.
+        recalls: How much of the reference the prediction has. Also `None` under `grounding`.
+        contradictions: The highest probability of one, under `strict` and `grounding`.
+        closest: Which of the row's references gave its similarity. `None` under `grounding`.
+    """
 
     precisions: np.ndarray | None = None
     recalls: np.ndarray | None = None
@@ -41,20 +54,34 @@ class Scores(_Unpacked):
         vars(scores).update(more)
         return scores
 
+    def __repr__(self) -> str:
+        measures = {field: getattr(self, field) for field in MEASURES.values()}
+        shown = measures | {"troubles": self.troubles, "signature": self.signature}
+        listed = (f"{name}={value!r}" for name, value in shown.items() if value is not None)
+        return f"Scores({', '.join(listed)})"
+
     def _replace(self, **changes: Any) -> "Scores":
         return Scores(**self._asdict() | vars(self) | changes)
 
     def measure(self, name: str) -> np.ndarray | None:
-        """The rows' values of a key of `MEASURES`."""
+        """Return the values of a measure by its singular name, such as `recall`, or `None`."""
         return getattr(self, MEASURES[name])
 
     def optional_measures(self) -> dict[str, np.ndarray]:
+        """Return precision, recall and contradiction by name, as far as the preset has them."""
         found = {name: self.measure(name) for name in OPTIONAL_MEASURES}
         return {name: values for name, values in found.items() if values is not None}
 
 
 class HeadScores(NamedTuple):
-    """Arrays of shape (pairs, heads). A pair's distance is the mean of its row of `distances`."""
+    """Each pair's terms at each head, as arrays of shape (pairs, heads).
+
+    Attributes:
+        heads: The (layer, head) of each column.
+        distances: A pair's distance is the mean of its row.
+        word: The word term.
+        structure: The structure term.
+    """
 
     heads: tuple[Head, ...]
     distances: np.ndarray
@@ -63,21 +90,34 @@ class HeadScores(NamedTuple):
 
     @classmethod
     def of(cls, heads: tuple[Head, ...], terms: dict[str, np.ndarray]) -> "HeadScores":
+        """Pick the three from a method's terms."""
         return cls(heads, terms["distance"], terms["word"], terms["structure"])
 
     @property
     def mean_distances(self) -> np.ndarray:
+        """Each pair's distance."""
         return self.distances.mean(axis=1)
 
     def take(self, rows: np.ndarray) -> "HeadScores":
-        return HeadScores(self.heads, *(terms[rows] for terms in self[1:]))
+        """Return the scores of the pairs at `rows`."""
+        return HeadScores(self.heads, self.distances[rows], self.word[rows], self.structure[rows])
 
     def select(self, heads: Sequence[Head]) -> "HeadScores":
+        """Return the scores at some of the heads."""
         columns = [self.heads.index(head) for head in heads]
-        return HeadScores(tuple(heads), *(terms[:, columns] for terms in self[1:]))
+        every_term = self.distances, self.word, self.structure
+        return HeadScores(tuple(heads), *(terms[:, columns] for terms in every_term))
 
 
 class Hit(NamedTuple):
+    """A text that `search` found.
+
+    Attributes:
+        row: Its position in the corpus.
+        distance: Its distance from the query.
+        similarity: Its similarity to the query.
+    """
+
     row: int
     distance: float
     similarity: float

@@ -3,38 +3,41 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..methods import Method, SplitText
 from ..notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
+from ..reading import SplitText
+from ..settings import Settings
 from ..text.languages import other_language
 from ..text.leftovers import find_leftover, is_garbled, is_word_list
 
 
 def find_troubles(
-    method: Method, rows: Sequence[Sequence[str]], splits: Mapping[str, SplitText]
+    settings: Settings, rows: Sequence[Sequence[str]], splits: Mapping[str, SplitText]
 ) -> list[int]:
-    """Each row's `Trouble` flags."""
-    settings = method.settings
-    as_english = settings.lang == "en" and settings.needs_language
-    of_text = {text: _troubles_of(text, split, as_english) for text, split in splits.items()}
+    """Return each row's `Trouble` flags."""
+    of_text = {text: _troubles_of(split, settings) for text, split in splits.items()}
     troubles = []
     for row in rows:
         flags = Trouble.WORD_LIST.value if len(row) > 3 and is_word_list(row[0], row[1:]) else 0
         for text in row:
             flags |= of_text[text]
         troubles.append(flags)
-    if settings.long_texts == "error":
-        long = [at for at, flags in enumerate(troubles) if flags & Trouble.TRUNCATED.value]
-        if long:
-            raise LongTextError(method.split.max_tokens, long)
     return troubles
 
 
-def _troubles_of(text: str, split: SplitText, as_english: bool) -> int:
-    flags = words = unknown = 0
-    for sentence in split.sentences:
-        words, unknown = words + len(sentence.words.texts), unknown + len(sentence.unknown)
+def require_whole(troubles: Sequence[int], max_tokens: int) -> None:
+    """Refuse the rows that were truncated."""
+    if rows := [row for row, flags in enumerate(troubles) if flags & Trouble.TRUNCATED.value]:
+        raise LongTextError(max_tokens, rows)
+
+
+def _troubles_of(split: SplitText, settings: Settings) -> int:
+    text, flags = split.given[split.start :], 0
+    words = sum(len(sentence.words.texts) for sentence in split.sentences)
+    unknown = sum(len(sentence.unknown) for sentence in split.sentences)
     if split.truncated:
         flags |= Trouble.TRUNCATED.value
+    if split.start:
+        flags |= Trouble.REASONING.value
     if not words:
         flags |= Trouble.EMPTY.value
     if unknown > max(2, words // 3):
@@ -43,13 +46,13 @@ def _troubles_of(text: str, split: SplitText, as_english: bool) -> int:
         flags |= Trouble.MARKUP.value
     if is_garbled(text):
         flags |= Trouble.GARBLED.value
-    if as_english and other_language(text) is not None:
+    if settings.lang == "en" and settings.needs_language and other_language(text) is not None:
         flags |= Trouble.OTHER_LANGUAGE.value
     return flags
 
 
 def advice(kind: Trouble, texts: Sequence[str], max_tokens: int) -> str:
-    """`texts` are those of some rows with this trouble."""
+    """Say what to do about a trouble. `texts` are those of some rows that have it."""
     found = ""
     if kind is Trouble.MARKUP:
         found = ", ".join(list(dict.fromkeys(filter(None, map(find_leftover, texts))))[:5])
@@ -66,7 +69,7 @@ def warn_of_troubles(
     noun: str = "row",
     prefix: str = "",
 ) -> None:
-    """One warning for each kind of trouble. A row is its number, its flags and its texts."""
+    """Warn once of each kind of trouble. A row is its number, its flags and its texts."""
     counts: Counter[Trouble] = Counter()
     named: dict[Trouble, dict[int, Sequence[str]]] = {kind: {} for kind in Trouble}
     for number, flags, texts in rows:

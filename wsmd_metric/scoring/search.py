@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..grouping import in_groups
-from ..methods import Method, Record
-from .rows import distances_of
+from ..methods import Method
+from ..reading import Record
+from .pairs import distances_of, similarities_of
+from .results import Hit
 
 _SLACK = 1e-4  # bounds are computed in float32
 _BLOCK = 256
@@ -17,20 +19,31 @@ class SearchIndex:
     """What every query needs of a corpus."""
 
     def __init__(self, method: Method, records: Sequence[Record]) -> None:
-        self.records, self.of_method = records, method.index(records)
+        self.records, self.of_method = records, method.bounds.index(records)
         self.sizes = [len(record.words) for record in records]
         self.rows_by_key: dict[str, list[int]] = {}
         for row, record in enumerate(records):
             self.rows_by_key.setdefault(record.key, []).append(row)
 
 
-def nearest(
+def nearest(method: Method, query: Record, corpus: SearchIndex, count: int) -> list[Hit]:
+    """Return the `count` closest texts of a corpus; ties go to the earlier row."""
+    closest = _closest_rows(method, query, corpus, count)
+    pairs = [(query, corpus.records[row]) for row, _ in closest]
+    similarities = similarities_of(method, pairs, np.array([distance for _, distance in closest]))
+    return [
+        Hit(row, distance, similarity)
+        for (row, distance), similarity in zip(closest, similarities.tolist(), strict=True)
+    ]
+
+
+def _closest_rows(
     method: Method, query: Record, corpus: SearchIndex, count: int
 ) -> list[tuple[int, float]]:
-    """The `count` closest rows with their distances; ties go to the earlier row."""
     best: list[tuple[float, int]] = []
 
     def admit(rows: Sequence[int]) -> float:
+        """Solve these rows, and return the distance that a further one has to beat."""
         distances = distances_of(method, [(query, corpus.records[row]) for row in rows])
         best[:] = sorted([*best, *zip(distances.tolist(), rows, strict=True)])[:count]
         return best[-1][0] + _SLACK if len(best) == count else np.inf
@@ -41,7 +54,7 @@ def nearest(
     # Equal and empty texts get their distances by rule, so no bound speaks for them.
     ruled = corpus.rows_by_key.get(query.key, []) + corpus.rows_by_key.get("", [])
     limit = admit(ruled)
-    coarse = method.coarse_bounds(query, corpus.of_method)
+    coarse = method.bounds.coarse(query, corpus.of_method)
     order = np.argsort(coarse, kind="stable")
     order, step = order[~np.isin(order, ruled)], max(count, 8)
     block = _BLOCK if coarse.any() else len(coarse)
@@ -56,7 +69,7 @@ def nearest(
             places = likeliest[at : at + step]
             if not len(places := places[fine[places] <= limit]):
                 break
-            last = method.last_bounds(query, [corpus.records[row] for row in rows[places]])
+            last = method.bounds.last(query, [corpus.records[row] for row in rows[places]])
             limit = admit(rows[places[last <= limit]].tolist())
     return [(row, distance) for distance, row in best]
 
@@ -68,5 +81,5 @@ def _fine_bounds(
     words, bounds = max(_WORD_PAIRS_AT_ONCE // len(query.words), 1), np.zeros(len(rows))
     small = [at for at, row in enumerate(rows) if corpus.sizes[row] <= words]
     for part in in_groups(small, lambda at: corpus.sizes[rows[at]], min(words, 4096)):
-        bounds[part] = method.fine_bounds(query, [corpus.records[rows[at]] for at in part])
+        bounds[part] = method.bounds.fine(query, [corpus.records[rows[at]] for at in part])
     return bounds

@@ -10,8 +10,9 @@ from torch import Tensor
 
 from .. import inputs
 from ..encoder.trained_heads import keep_trained_heads
-from ..methods import Method, Statistics
+from ..methods.default.training import require_trainable, similarities_with_gradients
 from ..notices import Trouble, warn
+from ..reading import Statistics
 from ..scoring.review import advice
 from ..scoring.rows import split_rows
 from ..settings import Head
@@ -98,16 +99,17 @@ class WSMDLoss(torch.nn.Module):
                 records[prompt] = self._read(texts, prompt)
         first, *others = ([records[prompt][text] for text in texts] for texts, prompt in columns)
         pairs = [pair for other in others for pair in zip(first, other, strict=True)]
-        return self._method.tensor_similarities(pairs).view(len(others), -1).T
+        return similarities_with_gradients(self._method, pairs).view(len(others), -1).T
 
     def _read(self, texts: list[str], prompt: str | None) -> dict[str, Any]:
         method, rows = self._method, [[text] for text in inputs.as_texts(texts, "a batch")]
-        splits, _, troubles = split_rows(method, Statistics(), rows, prompt, quiet=True)
-        for row, flags in zip(rows, troubles, strict=True):
+        split = split_rows(method, Statistics(), rows, prompt, quiet=True)
+        reader, splits = method.reader, split.splits
+        for row, flags in zip(rows, split.troubles, strict=True):
             for kind in (Trouble(flags) & ~self._warned).kinds if flags else ():
                 self._warned |= kind
-                warn(f"In the training data, {advice(kind, row, method.split.max_tokens)}")
-        records = method.prepare(
+                warn(f"In the training data, {advice(kind, row, reader.split.max_tokens)}")
+        records = reader.read(
             list(splits.values()), method.scoring_heads, Statistics(), gradients=True
         )
         return dict(zip(splits, records, strict=True))
@@ -133,8 +135,7 @@ class WSMDLoss(torch.nn.Module):
                 "Corpus statistics and calibration do not follow a model that trains. Use the "
                 "default preset, without idf or corpus whitening."
             )
-        scorer._method.require_trainable()
-        self._method: Method = scorer._method
+        self._method = require_trainable(scorer._method)
         self._weights = weights
         keep_trained_heads(model.transformers_model, self.heads)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from . import values
+from .versions import STEPS, Steps
 
 Head = tuple[int, int]
 
@@ -31,7 +32,14 @@ def _choice(help: str, *choices: str, signed: bool = True) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """A scorer's options. The values here are the `default` preset's; `None` follows the model."""
+    """A scorer's options, as `WSMD.settings` holds them once they are checked.
+
+    The values here are the `default` preset's, and `None` follows the model. `help(WSMD)`
+    describes each.
+
+    Raises:
+        ValueError: A value is out of range, or two options do not go together.
+    """
 
     model: str | None = _option(None, values.text, "Hub name or folder of the encoder.")
     revision: str | None = _option(
@@ -49,6 +57,12 @@ class Settings:
     )
     lang: str = _option(
         "en", values.language, "Language code. Picks the model, word splitting and word masses."
+    )
+    region: str | None = _option(
+        None, values.region, "Country whose marks in numbers are read; else that in lang."
+    )
+    keep_reasoning: bool = _option(
+        False, values.flag, "Also score a <think> block before the answer.", typed_as=bool
     )
     structure_weight: float = _option(
         0.5, values.fraction, "λ, from 0 (words alone) to 1.", typed_as=float
@@ -73,15 +87,17 @@ class Settings:
     )
     words: str = _choice("What stands for a word", "whole", "first-token")
     attention: str = _choice("Form of the attention matrices", "root", "raw")
-    fusion: str = _choice("How words and structure combine", "matched", "sum", "structure-only")
+    fusion: str = _choice(
+        "How words and structure combine", "matched", "sum", "structure-only", "grounding"
+    )
     method_version: int = _option(
-        2, values.count, "Version of the method; else its newest.", typed_as=int
+        3, values.count, "Version of the method; else its newest.", typed_as=int
     )
     sentence_weight: float = _option(
         0.3, values.fraction, "Share of the word term that compares mean vectors.", typed_as=float
     )
     entailment_model: str | None = _option(
-        None, values.text, "Hub name or folder of the strict preset's NLI classifier."
+        None, values.text, "Hub name or folder of the NLI classifier of strict or grounding."
     )
     drop_stop_words: bool = _option(
         False, values.flag, "Drop English stop words and punctuation.", typed_as=bool
@@ -116,6 +132,9 @@ class Settings:
             if value is not None or option.default is not None:
                 value = values.checked(option.name, value, option.metadata["read"])
                 object.__setattr__(self, option.name, value)
+        self._refuse_mismatches()
+
+    def _refuse_mismatches(self) -> None:
         if self.layers and self.heads:
             raise ValueError("Give layers or heads, not both.")
         if self.parser and not self.needs_syntax:
@@ -126,7 +145,9 @@ class Settings:
             )
         if self.whitening_offset and (self.whitening, self.fusion) != ("corpus", "sum"):
             raise ValueError('whitening_offset needs whitening="corpus" and fusion="sum".')
-        if self.entailment_model and (self.fusion, self.method_version > 1) != ("matched", True):
+        if (self.region or self.keep_reasoning) and self.method_version < 3:
+            raise ValueError("region and keep_reasoning have no effect before method_version=3.")
+        if self.entailment_model and self.method_version < 2:
             raise ValueError(
                 "The strict preset checks sentence by sentence, so it takes no other fusion, no "
                 'method_version=1, no weights="swf" and no cost="swd".'
@@ -135,11 +156,25 @@ class Settings:
             raise ValueError('sentence_weight has no effect unless fusion="matched".')
 
     @property
+    def steps(self) -> Steps:
+        """What this version of the method does."""
+        steps = STEPS[self.method_version]
+        # Evidence is found by its rare words, so grounding keeps their full weight.
+        return steps._replace(mass_power=1.0) if self.checks_sources else steps
+
+    @property
+    def checks_sources(self) -> bool:
+        """Whether the second texts are sources that should support the first."""
+        return self.fusion == "grounding"
+
+    @property
     def needs_syntax(self) -> bool:
+        """Whether texts have to be parsed."""
         return self.weights == "swf" or self.cost == "swd"
 
     @property
     def needs_corpus(self) -> bool:
+        """Whether scores depend on a corpus's statistics."""
         return self.weights in ("idf", "swf") or self.whitening == "corpus"
 
     @property

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
+from .locales import number_marks
 from .options import Head, Settings
-from .values import checked, count
+from .values import checked, count, region_in
 from .versions import METHODS
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_CLASSIFIER = "cross-encoder/nli-deberta-v3-xsmall"
+GROUNDING_CLASSIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL_CLASSIFIER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 _PAPER = Settings(
@@ -28,8 +30,16 @@ _PAPER = Settings(
 )
 PRESETS: Mapping[str, Settings] = {
     "default": Settings(),
-    "default-1": Settings(method_version=1, **METHODS["matched"].defaults[1]),
     "strict": Settings(entailment_model=ENGLISH_CLASSIFIER),
+    "grounding": Settings(
+        fusion="grounding",
+        entailment_model=GROUNDING_CLASSIFIER,
+        structure_weight=0,
+        sentence_weight=0,
+    ),
+    "default-2": Settings(method_version=2),
+    "strict-2": Settings(method_version=2, entailment_model=ENGLISH_CLASSIFIER),
+    "default-1": Settings(method_version=1, **METHODS["matched"].defaults[1]),
     "paper-wmd": replace(_PAPER, cost="euclidean"),
     "paper-wrd": replace(_PAPER, cost="cosine"),
     "paper-synwmd": replace(_PAPER, weights="swf", cost="cosine", drop_stop_words=False),
@@ -41,9 +51,22 @@ PRESETS: Mapping[str, Settings] = {
         whitening="none",
     ),
 }
+UNUSED_BY_GROUNDING = (
+    "structure_weight", "layers", "heads", "attention", "sentence_weight", "cost", "fusion",
+)  # fmt: skip
 
 
 class ModelShape(NamedTuple):
+    """An encoder's sizes.
+
+    Attributes:
+        family: The `model_type` in its config, such as `bert`.
+        layers: The number of attention layers.
+        heads: The number of heads in each.
+        width: The length of its vectors.
+        vocabulary: The number of its tokens.
+    """
+
     family: str
     layers: int
     heads: int
@@ -70,6 +93,7 @@ def choose_settings(preset: str, options: Mapping[str, Any]) -> Settings:
         )
     _refuse_unknown(options)
     given = {name: value for name, value in options.items() if value is not None}
+    _refuse_under_grounding(PRESETS[preset], given)
     implied = _implied_by_method(preset, given)
     if given.get("fusion") == "structure-only":
         implied["structure_weight"] = 1
@@ -77,13 +101,13 @@ def choose_settings(preset: str, options: Mapping[str, Any]) -> Settings:
     if settings.fusion == "structure-only":
         _refuse_word_options(settings, given)
     if bool(settings.entailment_model) != bool(PRESETS[preset].entailment_model):
-        raise ValueError('entailment_model goes with the preset "strict", which needs one.')
+        raise ValueError('entailment_model goes with the preset "strict" or "grounding".')
+    settings = _with_region(settings, given.get("lang"))
     if settings.entailment_model and settings.lang != "en" and "entailment_model" not in given:
         settings = replace(settings, entailment_model=MULTILINGUAL_CLASSIFIER)
     if settings.model is None:
-        return replace(
-            settings, model=ENGLISH_MODEL if settings.lang == "en" else MULTILINGUAL_MODEL
-        )
+        model = ENGLISH_MODEL if settings.lang == "en" else MULTILINGUAL_MODEL
+        return replace(settings, model=model)
     picks_parser = settings.needs_syntax and not settings.parser
     if settings.lang != "en" and not (settings.needs_language or picks_parser):
         raise ValueError(
@@ -109,15 +133,14 @@ def _implied_by_method(preset: str, given: Mapping[str, Any]) -> dict[str, Any]:
     return implied | dict(method.defaults[version]) if base.sentence_weight else implied
 
 
-def as_first_released(preset: str, settings: Settings) -> dict[str, Any]:
-    """The options under which a preset gives what its name gave in the first release."""
-    published = (settings.fusion, settings.whitening, settings.embedding_layer) == (
-        "sum",
-        "corpus",
-        0,
-    )
-    had_offset = preset.startswith("paper") and published and not settings.whitening_offset
-    return {"method_version": 1} | ({"whitening_offset": 1.7} if had_offset else {})
+def _with_region(settings: Settings, lang_as_given: Any) -> Settings:
+    """Keep a region only where it writes numbers its own way, and so can change a score."""
+    region = settings.region
+    if region is None and settings.steps.reads_as_written:
+        region = region_in(lang_as_given)
+    if region and number_marks(settings.lang, region) == number_marks(settings.lang):
+        region = None
+    return replace(settings, region=region)
 
 
 def merge_options(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
@@ -128,6 +151,8 @@ def merge_options(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[
         outdated |= {"layers", "heads"}
     if later.get("fusion", earlier.get("fusion")) != earlier.get("fusion"):
         outdated |= {"method_version"}
+    if "lang" in later:
+        outdated |= {"region"}
     if "model" in later:
         outdated |= {"revision", "subfolder", "tokenizer"}
     return {**{name: value for name, value in earlier.items() if name not in outdated}, **later}
@@ -142,11 +167,23 @@ def _refuse_unknown(options: Mapping[str, Any]) -> None:
             raise ValueError(f"Unknown option {name!r}.{hint} The options are: {', '.join(known)}.")
 
 
+def _refuse_under_grounding(base: Settings, given: Mapping[str, Any]) -> None:
+    if not base.checks_sources:
+        if given.get("fusion") == "grounding":
+            raise ValueError('fusion="grounding" goes with the preset "grounding".')
+        return
+    for name in UNUSED_BY_GROUNDING:
+        if name in given and given[name] != getattr(base, name):
+            raise ValueError(f"{name} has no meaning under the grounding preset.")
+    if given.get("weights") == "swf":
+        raise ValueError('weights="swf" has no meaning under the grounding preset.')
+
+
 def _refuse_word_options(settings: Settings, given: Mapping[str, Any]) -> None:
     unused = {"cost"} if settings.weights == "norm" else {"cost", "embedding_layer", "whitening"}
-    refused = sorted(unused & given.keys()) + ["structure_weight"] * (
-        settings.structure_weight != 1
-    )
+    refused = sorted(unused & given.keys())
+    if settings.structure_weight != 1:
+        refused.append("structure_weight")
     if refused:
         raise ValueError(f'{refused[0]} has no effect with fusion="structure-only".')
 
@@ -160,6 +197,8 @@ def choose_heads(
             f"embedding_layer {settings.embedding_layer} is out of range: "
             f"this model has embedding layers 0 to {shape.layers}."
         )
+    if settings.checks_sources:
+        return ()
     if given := settings.heads or trained:
         heads = given
     elif not settings.layers and settings.fusion == "matched" and shape in _CHOSEN_HEADS:

@@ -9,6 +9,7 @@ from .options import Head, Settings
 
 
 def digest(*parts: str | bytes) -> str:
+    """Return a short hash of the parts, which is the same in every process."""
     hashed = hashlib.sha256()
     for part in parts:
         content = part.encode() if isinstance(part, str) else part
@@ -19,7 +20,7 @@ def digest(*parts: str | bytes) -> str:
 def sign(
     settings: Settings, heads: Sequence[Head], heads_per_layer: int, resolved: Mapping[str, object]
 ) -> str:
-    """`resolved` replaces what `settings` leaves to the model, and adds what was fitted."""
+    """Write a signature. `resolved` fills in what `settings` leaves open, and what was fitted."""
     parts: dict[str, object] = {"wsmd": settings.method_version}
     for option in fields(settings):
         if option.metadata["signed"]:
@@ -27,6 +28,7 @@ def sign(
     parts |= resolved
     parts["prompt"] = digest(settings.prompt) if settings.prompt else None
     parts["whitening_offset"] = settings.whitening_offset or None
+    parts["keep_reasoning"] = settings.keep_reasoning or None
     parts["layers"] = None
     parts["heads"] = describe_heads(heads, heads_per_layer) if heads else None
     unused = ["method_version"]
@@ -36,6 +38,8 @@ def sign(
         unused += ["lang"]
     if settings.fusion != "matched":
         unused += ["sentence_weight"]
+    if settings.checks_sources:
+        unused += ["cost", "structure_weight"]
     if settings.fusion == "structure-only":
         unused += ["cost", "structure_weight"]
         unused += [] if settings.weights == "norm" else ["embedding_layer", "whitening"]
@@ -53,18 +57,28 @@ def parts_of(signature: str) -> dict[str, str]:
 
 
 def short_signature(signature: str) -> str:
-    """For a footnote: the method's version, the models, the language and a hash of the whole."""
+    """Shorten a signature for a footnote.
+
+    Args:
+        signature: The long form, as scores and output files have it.
+
+    Returns:
+        The method's version, the models, the language and a hash of the whole.
+
+    Raises:
+        ValueError: The text is no long signature.
+    """
     parts = parts_of(signature)
     if not parts.keys() >= {"wsmd", "model"}:
         raise ValueError(f"This is not the long form of a signature: {signature[:80]!r}.")
     labels = (parts[name] for name in ("model", "entailment_model") if name in parts)
-    models = "+".join(one.rpartition("@")[0].rpartition("/")[2] for one in labels)
+    models = "+".join(label.rpartition("@")[0].rpartition("/")[2] for label in labels)
     shown = f"wsmd:{parts['wsmd']}", models, parts.get("lang"), digest(signature)
     return "|".join(filter(None, shown))
 
 
 def describe_heads(heads: Sequence[Head], heads_per_layer: int) -> str:
-    """Such as `4.*,5.0,5.3`, where the star is all of a layer's heads."""
+    """List heads as in `4.*,5.0,5.3`, where the star is all of a layer's heads."""
     described = []
     for layer, group in groupby(heads, key=lambda head: head[0]):
         numbers = [str(number) for _, number in group]
@@ -81,15 +95,3 @@ def require_signature(found: str, expected: str) -> None:
             "These texts were encoded under another signature; encode them again. They have "
             f"{sorted(theirs - ours)} where this scorer has {sorted(ours - theirs)}."
         )
-
-
-def flags_for_release(stored: str, present: str) -> str | None:
-    """The flags that bring back an earlier release's signature, if that is how the two differ."""
-    then, now = parts_of(stored), parts_of(present)
-    if "entailment_model" in now:
-        return None
-    if then.get("wsmd") == "1" != now["wsmd"]:
-        return "--preset default-1"
-    if "whitening_offset" in then.keys() - now.keys():
-        return f"--whitening-offset {then['whitening_offset']}"
-    return None

@@ -108,6 +108,18 @@ def language(value: Any) -> str:
     return langcodes.Language.get(code[1]).prefer_macrolanguage().language or code[1]
 
 
+def region(value: Any) -> str:
+    if not (isinstance(value, str) and re.fullmatch(r"[A-Za-z]{2}|\d{3}", value)):
+        raise ValueError('a region code, such as "MX" or "CH"')
+    return value.upper()
+
+
+def region_in(language_code: Any) -> str | None:
+    """Return the region of a code such as `es-MX` or `zh_Hant_TW`, if it has one."""
+    found = re.search(r"[-_]([A-Za-z]{2}|\d{3})(?![^-_])", str(language_code))
+    return region(found[1]) if found else None
+
+
 def device(value: Any) -> str:
     name = f"cuda:{value}" if type(value) is int else str(value)
     if not re.fullmatch(r"(cpu|cuda|mps|xpu)(:\d+)?", name):

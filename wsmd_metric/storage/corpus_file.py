@@ -13,7 +13,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ..atomic import replacing
-from ..methods.interface import Stored
+from ..reading import Stored
 from . import require_format
 
 _FORMAT, _VERSION = "wsmd-corpus", 2

@@ -11,11 +11,13 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors.numpy import load, save
 
 from ..atomic import replacing
-from ..methods import Method, Statistics
-from ..methods.whitening import Whitening
+from ..methods import Method
+from ..reading import Statistics
+from ..reading.whitening import Whitening
 from ..scoring.calibration import Calibration
 from ..scoring.recipe import Recipe
 from ..settings import PRESETS, Head, Settings, digest
+from ..settings.releases import preset_of_version
 from ..settings.versions import BEFORE_THEY_EXISTED
 from ..text.corpus_masses import MassTable
 from . import require_format
@@ -56,7 +58,7 @@ def write_scorer(folder: Path, recipe: Recipe, method: Method, holds_model: bool
 
 
 def _files_of(folder: Path) -> set[Path]:
-    """What the folder's index says is its own."""
+    """Return the files that the folder's index says are its own."""
     try:
         index = _read_index(folder)
         names = [index["model"].get("folder"), (index["statistics"] or {}).get("whitening")]
@@ -69,7 +71,7 @@ def _stored_settings(settings: Settings, heads: tuple[Head, ...]) -> dict[str, A
     """All that decides a score is spelled out, so that later defaults cannot change it."""
     signed = {option.name for option in fields(settings) if option.metadata["signed"]}
     stored = {name: value for name, value in asdict(settings).items() if name in signed - {"model"}}
-    return stored | {"layers": None, "heads": heads, "long_texts": settings.long_texts}
+    return stored | {"layers": None, "heads": heads or None, "long_texts": settings.long_texts}
 
 
 def _write_model(folder: Path, recipe: Recipe, method: Method, holds_model: bool) -> dict[str, Any]:
@@ -132,7 +134,7 @@ def _read_index(folder: Path) -> dict[str, Any]:
 
 
 def _checksum(index: dict[str, Any]) -> str:
-    """Of what was fitted, which the signature names but cannot check."""
+    """Hash what was fitted, which the signature names but cannot check."""
     return digest(json.dumps([index["statistics"], index["parses"]]))
 
 
@@ -153,9 +155,7 @@ def read_scorer(folder: Path) -> Recipe:
         names = _stored_settings(Settings(), ())
         stored = {**BEFORE_THEY_EXISTED, **index["settings"]}
         options = {name: stored[name] for name in names}
-        preset = index["preset"]
-        if preset == "default" and options["method_version"] == 1:
-            preset = "default-1"
+        preset = preset_of_version(index["preset"], options["method_version"])
         if options["fusion"] == "structure-only":
             options = _without_preset_values(options, preset)
         options["model"] = str(folder / model["folder"]) if "folder" in model else model["name"]
@@ -192,6 +192,6 @@ def _read_statistics(folder: Path, entry: dict[str, Any]) -> Statistics:
         content = (folder / Path(entry["whitening"]).name).read_bytes()
         if _whitening_name(content) != entry["whitening"]:
             raise ValueError(f"{folder / entry['whitening']} is damaged: its checksum differs.")
-        whitening = Whitening(**{name: one.copy() for name, one in load(content).items()})
+        whitening = Whitening(**{name: array.copy() for name, array in load(content).items()})
     masses = MassTable(**entry["masses"]) if entry["masses"] else None
     return Statistics(masses, whitening, entry["digest"])

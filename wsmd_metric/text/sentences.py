@@ -1,50 +1,48 @@
-"""A text's sentences, without its Markdown layout."""
+"""A text's sentences, in their normal form and without their Markdown layout."""
 
 import re
+from collections.abc import Iterator
 
 import sentencex
 
-from .normal_form import normalise, plain_characters, plain_spelling
+from ..settings.locales import number_marks
+from .fragments import Piece, join_fragments
+from .markdown import Block, blocks_of
+from .normal_form import plain_characters, plain_spelling, without_typing_marks
+from .numbers import with_plain_marks, without_trailing_zeros
 
-_RULE = re.compile(r"(```|~~~)[\w+#-]*|[-*_=|: ]{3,}")  # fences, and lines across a page or table
-_MARKER = re.compile(r"(?:(?:#{1,6}|[-*+•>])\s+){1,4}")
-_NUMBERED = re.compile(r"\d{1,3}[.)]\s+")
-# An operator stands between spaces or between operands, and so matches neither end.
-_EMPHASIS = re.compile(
-    r"(?<![A-Za-z0-9*_)\]])(\*{1,3}|_{1,3}|`)(?![\s*_`])(.{1,1000}?)(?<![\s*_`])\1(?![A-Za-z0-9*_(])"
-)
-_LAYOUT_WITHIN, _LAYOUT_AT_START = re.compile(r"[\n\r*_`]"), re.compile(r"\s*[#+•>|-]")
-
-
-def sentences_of(text: str, lang: str) -> list[str]:
-    text = plain_characters(text)
-    has_layout = _LAYOUT_WITHIN.search(text) or _LAYOUT_AT_START.match(text)
-    return [
-        sentence
-        for block in (_blocks(text) if has_layout else [text])
-        for found in sentencex.segment(lang, plain_spelling(block, lang))
-        if (sentence := found.strip())
-    ]
+# The segmenter takes these apostrophes for quotation marks, and these stops for ends.
+_NO_QUOTE = re.compile(r"(?<=\w)'(?!\w)|(?<!\w)'(?=[a-z0-9])")
+_NO_END = re.compile(r"(?<=\bet al)\.(?= [^A-Z])|\.(?= ?[\[(]\d{1,4}[a-z]?[\])],? [a-z])")
+_LONG_RUN_OF_STOPS = re.compile(r"[.!?]{20,}")  # its time grows with their square
+_LETTER = "x"
 
 
-def _blocks(text: str) -> list[str]:
-    """Paragraphs, headings, list items and table rows. Any other line break is a space."""
-    lines = [line.strip() for line in text.strip().splitlines()]
-    is_list = sum(bool(_NUMBERED.match(line)) for line in lines) > 1  # one may be "3. Mai"
-    blocks: list[list[str]] = [[]]
-    for line in lines:
-        marker = _MARKER.match(line) or (_NUMBERED.match(line) if is_list else None)
-        if not line or _RULE.fullmatch(line):
-            blocks.append([])
-        elif line[0] == line[-1] == "|" and len(lines) > 1:
-            blocks += [line.split("|"), []]
-        elif marker and (len(lines) > 1 or not line[marker.end()].isdigit()):  # not "> 5"
-            blocks += [[line[marker.end() :]], *([[]] if line[0] == "#" else [])]
-        else:
-            blocks[-1].append(line)
-    plain = [_without_emphasis(" ".join(block)) for block in blocks if block]
-    return plain if any(map(normalise, plain)) else [text]
+def sentences_of(text: str, lang: str, region: str | None = None) -> list[str]:
+    """Split a text as version 3 of the default reads it."""
+    if not text.isascii():
+        text = with_plain_marks(text)
+    blocks = blocks_of(without_typing_marks(plain_characters(text), lang))
+    return join_fragments([piece for block in blocks for piece in _pieces(block, lang, region)])
 
 
-def _without_emphasis(text: str) -> str:
-    return _EMPHASIS.sub(lambda found: _EMPHASIS.sub(r"\2", found[2]), text)
+def _pieces(block: Block, lang: str, region: str | None) -> Iterator[Piece]:
+    spelled = plain_spelling(block.text, lang, region)
+    if block.kind != "code":
+        spelled = without_trailing_zeros(spelled, number_marks(lang, region))
+    number = block.number
+    for sentence in _segments(spelled, lang):
+        yield Piece(f"{number} {sentence}".strip(), block.kind == "heading", block.kind == "item")
+        number = ""
+
+
+def _segments(text: str, lang: str) -> Iterator[str]:
+    """Cut a text where the segmenter cuts a copy of it, in which misleading marks are letters."""
+    masked = _NO_END.sub(_LETTER, _NO_QUOTE.sub(_LETTER, text) if "'" in text else text)
+    masked = _LONG_RUN_OF_STOPS.sub(lambda run: run[0][-1].rjust(len(run[0]), _LETTER), masked)
+    end = 0
+    for segment in sentencex.segment(lang, masked):
+        if segment := segment.strip():
+            start = masked.index(segment, end)
+            end = start + len(segment)
+            yield text[start:end]

@@ -17,7 +17,7 @@ _QUANTITY = regex.compile(r"(\d+(?:[.,]\d+)?)[ -]?(\p{L}+)")
 
 
 def units_differ(first: str, second: str, lang: str) -> bool:
-    """Whether both texts measure one kind of thing with the same number, in different units."""
+    """Tell whether two texts have one number in different units, as `strict-2` does."""
     ours = _quantities(first, lang)
     theirs = _quantities(second, lang) if ours else {}
     return any(ours[key].isdisjoint(theirs[key]) for key in ours.keys() & theirs.keys())
@@ -26,14 +26,15 @@ def units_differ(first: str, second: str, lang: str) -> bool:
 def _quantities(text: str, lang: str) -> dict[tuple[str, str], set[str]]:
     found = defaultdict(set)
     for number, word in _QUANTITY.findall(text.lower()):
-        if word in _names(lang):
-            kind, unit = _names(lang)[word]
+        if word in unit_names(lang):
+            kind, unit = unit_names(lang)[word]
             found[number, kind].add(unit)
     return found
 
 
 @cache
-def _names(lang: str) -> dict[str, tuple[str, str]]:
+def unit_names(lang: str) -> dict[str, tuple[str, str]]:
+    """Return the kind and the unit for each name, in small letters."""
     from babel import localedata, units
 
     locales = ["en", "en_GB"] if lang == "en" else [lang] * localedata.exists(lang)
@@ -50,6 +51,6 @@ def _names(lang: str) -> dict[str, tuple[str, str]]:
 
 
 def _groups(written: str) -> tuple[str, ...] | None:
-    """Only names of one word."""
+    """Split a quantity into its number and its name, if that name is one word."""
     found = _QUANTITY.fullmatch(" ".join(written.lower().rstrip(".").split()))
     return found.groups() if found else None

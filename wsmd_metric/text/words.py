@@ -8,9 +8,9 @@ import regex
 
 from .frequency import Lexicon
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
-_LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
-_ALNUM = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+_LETTER = rf"[\p{{L}}--[{UNSPACED}]]"
+_ALNUM = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 # These match at a place where a word goes on.
 _IN_RUN = rf"\p{{M}}|(?<={_ALNUM}\p{{M}}{{0,99}}){_ALNUM}"
 PLAIN_WORD = regex.compile(_IN_RUN, regex.V1)
@@ -21,7 +21,10 @@ WHOLE_WORD = regex.compile(
     r"|(?<=\d)[.,]\d|(?<=\d[.,])\d",
     regex.V1,
 )
-_ALL_UNSPACED = regex.compile(rf"[{_UNSPACED}]+")
+# A sign belongs to its number, unless it joins two things, as in "10-20" and "COVID-19".
+_AFTER_SIGN = rf"(?<=(?<![{_ALNUM})\]%+\-])[-+])\d"
+SIGNED_WORD = regex.compile(rf"{WHOLE_WORD.pattern}|{_AFTER_SIGN}", regex.V1)
+_ALL_UNSPACED = regex.compile(rf"[{UNSPACED}]+")
 _SPACE_MARKS = "▁Ġ"
 _ONLY_SPACE = {"", *_SPACE_MARKS}
 _LONGEST_COMPOUND = 6

@@ -65,4 +65,5 @@ def contrasts() -> Iterator[list[str]]:
     for fillers, templates in _TEMPLATES.items():
         for template in templates:
             for a, b in fillers:
-                yield [one[0].upper() + one[1:] for one in template.format(a=a, b=b).split("|")]
+                texts = template.format(a=a, b=b).split("|")
+                yield [text[0].upper() + text[1:] for text in texts]

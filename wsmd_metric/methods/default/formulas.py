@@ -1,33 +1,48 @@
-"""The formulas of `docs/method.md`, in its order. The first axis runs over links."""
+"""The formulas of `docs/method.md`, in its order.
+
+In the shapes, `n` and `m` count the words of a link's first and second sentence.
+"""
 
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
-from ..pooling import precise_type, unit
+from ...reading.pooling import precise_type, unit
 
 # A plan free to follow structure would hide a swap by pairing the swapped words crosswise.
 _PLAN_WEIGHT = 0.05
 _RATE = 8.0
 _PULL_POWER = 4
-_LEAST_LIKENESS = 1e-2
-_LEAST_MASSES = 1e-30  # padding has none
+_LEAST_FIT = 1e-2
+_LEAST_MASS = 1e-30  # padding has none
 
-
-def both_ways(attention: Tensor, back: float) -> Tensor:
-    return attention.add(attention.mT, alpha=back) if back else attention
+# Words
 
 
 def with_subtrees(vectors: Tensor, shares: Tensor, subtrees: Tensor) -> Tensor:
-    """For `swd`: after a word's vector, the mean of its subtrees' vectors, and 1 if it has any."""
+    """For `swd`, append to a word's vector the mean of its subtrees', and 1 if it has any."""
     return torch.cat([vectors, shares @ subtrees, shares.sum(dim=1, keepdim=True)], dim=1)
 
 
+def both_ways(attention: Tensor, back: float) -> Tensor:
+    """Return a sentence's structure, `A = R + back · Rᵀ`."""
+    return attention.add(attention.mT, alpha=back) if back else attention
+
+
+def centre(mass: Tensor, vectors: Tensor) -> Tensor:
+    """Return the direction of a sentence's mean vector."""
+    return unit((mass[..., None, :] @ vectors).squeeze(-2))
+
+
+# Likeness and fit
+
+
 def word_costs(first: Tensor, second: Tensor, cost: str) -> Tensor:
-    """`C`, on a scale where unrelated words cost about 1."""
+    """Return `C`, of shape (..., n, m), on a scale where unrelated words cost about 1."""
     if cost == "euclidean":  # under the root, float32's rounding would grow to 1e-4
-        first, second = (one.to(precise_type(one.device)) for one in (first, second))
+        first, second = (vectors.to(precise_type(vectors.device)) for vectors in (first, second))
         squares = first.square().sum(-1)[..., None] + second.square().sum(-1)[..., None, :]
         return (squares / 2 - first @ second.mT).clamp_min(1e-20).sqrt()
     if cost == "swd":
@@ -37,42 +52,69 @@ def word_costs(first: Tensor, second: Tensor, cost: str) -> Tensor:
 
 
 def likeness(cost: Tensor) -> Tensor:
+    """Return `L`."""
     return (1 - cost).clamp_min(0)
 
 
-def with_equal_words(alike: Tensor, equal: Tensor) -> Tensor:
-    """A word's vector shifts with its sentence, so the very same word is only half as unlike."""
-    return alike + equal * (1 - alike) / 2
+def with_equal_words(alike: Tensor, first_spellings: Tensor, second_spellings: Tensor) -> Tensor:
+    """Make the very same word only half as unlike, since a vector shifts with its sentence."""
+    equal = first_spellings[..., :, None] == second_spellings[..., None, :]
+    return torch.where(equal, (1 + alike) / 2, alike)
 
 
-def centre(mass: Tensor, vectors: Tensor) -> Tensor:
-    """The direction of a sentence's mean vector."""
-    return unit((mass[..., None, :] @ vectors).squeeze(-2))
+def without_other_numbers(alike: Tensor, first_values: Tensor, second_values: Tensor) -> Tensor:
+    """Make a number no match for another. A word that is no number has the value 0."""
+    first, second = first_values[..., :, None], second_values[..., None, :]
+    return alike.masked_fill((first != second) & (first != 0) & (second != 0), 0)
+
+
+def with_neighbours(
+    alike: Tensor, opens: tuple[Tensor, Tensor], closes: tuple[Tensor, Tensor], weight: float
+) -> Tensor:
+    """Return the fit `F`: a word keeps all of its likeness only if a neighbour matches too.
+
+    `opens` and `closes` mark the first and the last word of each sentence, for each side.
+    """
+
+    def at_edges(neighbours: Tensor, edges: tuple[Tensor, Tensor]) -> Tensor:
+        """An edge of a sentence matches only another."""
+        first, second = edges[0][..., :, None], edges[1][..., None, :]
+        return torch.where(first | second, (first & second).to(neighbours), neighbours)
+
+    before = at_edges(pad(alike[..., :-1, :-1], (1, 0, 1, 0)), opens)
+    after = at_edges(pad(alike[..., 1:, 1:], (0, 1, 0, 1)), closes)
+    return alike * (1 - weight + weight * torch.maximum(before, after))
+
+
+# Links
 
 
 def pull(in_link: Tensor, in_any_link: Tensor) -> Tensor:
-    """How far a word belongs to a link, from its best likeness there and in all of its links."""
-    ratio = in_link.clamp_min(_LEAST_LIKENESS) / in_any_link.clamp_min(_LEAST_LIKENESS)
-    return ratio**_PULL_POWER
+    """Return how far a word belongs to a link, from its best fit there and in all its links."""
+    return (in_link.clamp_min(_LEAST_FIT) / in_any_link.clamp_min(_LEAST_FIT)) ** _PULL_POWER
+
+
+# Structure
 
 
 def effective_words(u: Tensor, v: Tensor) -> Tensor:
-    """`k`: attention among more words is thinner."""
+    """Return `k`, of shape (links,). It makes up for attention being thinner among more words."""
     return 2 / (u.square().sum(dim=1) + v.square().sum(dim=1))
 
 
 def plan_weight(k: Tensor, structure_weight: float) -> Tensor:
+    """Return the weight of structure in the problem that the plan `P` solves."""
     return _PLAN_WEIGHT * structure_weight * k
 
 
 def matched(plans: Tensor, alike: Tensor, u: Tensor, v: Tensor, fade: int) -> Tensor:
-    """`Q`: the plan, faded where a word is split among partners or its partner is unlike it."""
-    masses = u[:, :, None] * v[:, None, :]
-    return plans**3 * (alike**fade / masses.clamp_min(_LEAST_MASSES))[:, None]
+    """Return `Q`: the plan, faded where a word is split among partners or has an unlike one."""
+    masses = u[:, :, None] * v[:, None, :]  # (links, n, m)
+    return plans**3 * (alike**fade / masses.clamp_min(_LEAST_MASS))[:, None]
 
 
 def disagreement(first: Tensor, second: Tensor, couplings: Tensor) -> Tensor:
-    """`Σ (A[i,k] - B[j,l])² Q[i,j] Q[k,l]` for each head."""
+    """Return `Σ (A[i,k] - B[j,l])² Q[i,j] Q[k,l]`, of shape (links, heads)."""
     rows, columns = couplings.sum(dim=3)[..., None, :], couplings.sum(dim=2)[..., None, :]
     squares = (rows @ first.square() * rows).sum(-1) + (columns @ second.square() * columns).sum(-1)
     overlap = ((first @ couplings) * (couplings @ second)).sum(dim=(2, 3))
@@ -80,13 +122,45 @@ def disagreement(first: Tensor, second: Tensor, couplings: Tensor) -> Tensor:
 
 
 def keep(structure: Tensor, structure_weight: float) -> Tensor:
+    """Return the part of a link's credit that its structure leaves."""
     return torch.exp(-_RATE * structure_weight * structure)
 
 
+# Scores
+
+
+def room(mass: Tensor, fit: Tensor, partners: Tensor) -> Tensor:
+    """Return the part of its credit that each word keeps, as a partner has only so much mass.
+
+    All three have the shape (words,), and `partners` holds positions among those words.
+    """
+    loads = torch.zeros_like(mass).index_add(0, partners, mass * fit.square())
+    capacity = torch.maximum(mass[partners], mass).clamp_min(_LEAST_MASS)
+    return capacity / torch.maximum(loads[partners], capacity)
+
+
 def blend(of_words: Any, of_sentences: Any, sentence_weight: Any) -> Any:
+    """Mix what the words give with what their sentences' mean vectors give."""
     return (1 - sentence_weight) * of_words + sentence_weight * of_sentences
 
 
+def precision_and_recall(credits: Tensor, kept: Tensor, pair_of_link: Tensor, pairs: int) -> Tensor:
+    """Add up each pair's links, to the shape (pairs, 2, heads).
+
+    `credits` has the shape (links, 2, heads or 1), and `kept` has (links, heads).
+    """
+    earned = credits * kept[:, None]
+    return earned.new_zeros(pairs, *earned.shape[1:]).index_add(0, pair_of_link, earned)
+
+
+def distance(precision: Any, recall: Any) -> Any:
+    """Return 1 less the similarity."""
+    return 1 - (precision + recall) / 2
+
+
+# Version 1
+
+
 def below_one(cost: Tensor) -> Tensor:
-    """Version 1's `W` bends toward 1 from 0.9. A plain cap would tie many unrelated pairs."""
+    """Bend the word term toward 1 from 0.9 on. A plain cap would tie many unrelated pairs."""
     return torch.where(cost <= 0.9, cost, 1 - 0.1 * torch.exp(9 - 10 * cost))

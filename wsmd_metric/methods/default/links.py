@@ -1,5 +1,6 @@
 """Which sentences of two texts are compared with each other."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, product
 from typing import NamedTuple
@@ -8,84 +9,152 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ...grouping import in_groups
+from ...settings import Settings
 from . import formulas
+from .alignment import Link
 from .record import Sentence, Text
+from .words import Words, fit_between
 
-_CELLS_AT_ONCE = 1 << 22
+_CELLS_AT_ONCE = 1 << 21
 
 
-class Link(NamedTuple):
-    pair: int
-    places: tuple[int, int]  # of the two sentences, in their texts
-    sentences: tuple[Sentence, Sentence]
-    slots: tuple[int, int]  # of their first words, among all words of all the pairs
-    is_sole: bool  # whether neither sentence has another link
+class Candidates(NamedTuple):
+    """For some words, the best partner that each has found. All fields have one shape."""
+
+    slots: Tensor
+    fits: Tensor
+    partners: Tensor  # slots too
 
 
 class Linking(NamedTuple):
     links: list[Link]
-    words: int  # the number of slots
-    far_likeness: list[tuple[int, Tensor]]  # from a slot on: each word's best in the whole text
+    starts: list[tuple[int, int]]  # for each pair, the slots of its two texts' first words
+    copies: np.ndarray  # (slots,): for how many copies of its sentence a word earns credit
+    anywhere: list[Candidates]  # from the whole other text, where the links leave some of it out
 
 
-def link_sentences(pairs: Sequence[tuple[Text, Text]], cost: str) -> Linking:
-    links, far_likeness, slot = [], [], 0
-    for row, (first, second) in enumerate(pairs):
-        ours, theirs = first.sentences, second.sentences
-        starts = list(accumulate((len(one.words) for one in (*ours, *theirs)), initial=slot))
-        if min(len(ours), len(theirs)) == 1:
-            places = list(product(range(len(ours)), range(len(theirs))))
+class _Side(NamedTuple):
+    """One text of a pair."""
+
+    sentences: Sequence[Sentence]
+    starts: list[int]  # the slot of each sentence's first word, and the slot after the last word
+    repeats: dict[int, int]  # for each sentence that is aligned, how often the text has it
+
+    def slots_of(self, places: Sequence[int]) -> np.ndarray:
+        return np.concatenate([np.arange(self.starts[at], self.starts[at + 1]) for at in places])
+
+
+def link_sentences(
+    pairs: Sequence[tuple[Text, Text]], words: Words, settings: Settings, dtype: torch.dtype
+) -> Linking:
+    """Link each pair's sentences. `words` has all the pairs' words, in their order."""
+    linking = Linking([], [], np.ones(len(words.mass)), [])
+    slot = 0
+    for row, (first_text, second_text) in enumerate(pairs):
+        first = _side_of(first_text, slot, settings)
+        second = _side_of(second_text, first.starts[-1], settings)
+        slot = second.starts[-1]
+        if min(len(first.repeats), len(second.repeats)) == 1:
+            places = list(product(first.repeats, second.repeats))
         else:
-            places, best = _by_best_partners(ours, theirs, cost)
-            far_likeness.append((slot, best))
-        degrees = [0] * len(starts)
-        for a, b in places:
-            degrees[a] += 1
-            degrees[len(ours) + b] += 1
-        for a, b in places:
-            slots, is_sole = (
-                (starts[a], starts[len(ours) + b]),
-                degrees[a] == degrees[len(ours) + b] == 1,
-            )
-            links.append(Link(row, (a, b), (ours[a], theirs[b]), slots, is_sole))
-        slot = starts[-1]
-    return Linking(links, slot, far_likeness)
+            outward, inward = _best_partners(first, second, words, settings, dtype)
+            places = _trading_most(first, second, outward, inward, words.mass)
+            linking.anywhere.extend([outward, inward])
+        linking.starts.append((first.starts[0], second.starts[0]))
+        linking.links.extend(_as_links(row, places, first, second))
+        for side, other, turn in ((first, second, 1), (second, first, -1)):
+            if len(side.repeats) < len(side.sentences):
+                _count_copies(linking.copies, side, other, [both[::turn] for both in places])
+    return linking
 
 
-def _by_best_partners(
-    ours: Sequence[Sentence], theirs: Sequence[Sentence], cost: str
-) -> tuple[list[tuple[int, int]], Tensor]:
-    """Each sentence is linked to the one with which it trades most, so links are few."""
-    first, second = (torch.cat([one.vectors for one in side]) for side in (ours, theirs))
-    (best, partner), (back_best, back_partner) = _best_partners(first, second, cost)
-    owner, back_owner = (
-        np.repeat(np.arange(len(side)), [len(one.words) for one in side]) for side in (ours, theirs)
-    )
-    cells = np.concatenate(
-        [
-            owner * len(theirs) + back_owner[partner.cpu().numpy()],
-            owner[back_partner.cpu().numpy()] * len(theirs) + back_owner,
-        ]
-    )
-    likeness = torch.cat([best, back_best])
-    flows = (torch.cat([one.mass for one in (*ours, *theirs)]) * likeness).detach().cpu().numpy()
-    trading, of_word = np.unique(cells, return_inverse=True)
+def _side_of(text: Text, first_slot: int, settings: Settings) -> _Side:
+    """Where credit is limited, only the first copy of a sentence is aligned."""
+    sentences = text.sentences
+    starts = list(accumulate((len(sentence.words) for sentence in sentences), initial=first_slot))
+    if len(sentences) == 1 or not settings.steps.limits_credit:
+        return _Side(sentences, starts, dict.fromkeys(range(len(sentences)), 1))
+    first_places: dict[str, int] = {}
+    places = [first_places.setdefault(sentence.key, at) for at, sentence in enumerate(sentences)]
+    return _Side(sentences, starts, Counter(places))
+
+
+def _as_links(row: int, places: list[tuple[int, int]], first: _Side, second: _Side) -> list[Link]:
+    first_links, second_links = (Counter(side) for side in zip(*places, strict=True))
+    return [
+        Link(
+            pair=row,
+            places=(ours, theirs),
+            sentences=(first.sentences[ours], second.sentences[theirs]),
+            slots=(first.starts[ours], second.starts[theirs]),
+            is_sole=first_links[ours] == second_links[theirs] == 1,
+        )
+        for ours, theirs in places
+    ]
+
+
+def _count_copies(
+    copies: np.ndarray, side: _Side, other: _Side, places: list[tuple[int, ...]]
+) -> None:
+    """A sentence earns credit for no more copies than a sentence that it is linked to has."""
+    copies[side.starts[0] : side.starts[-1]] = 0
+    for ours, theirs in places:
+        of_sentence = copies[side.starts[ours] : side.starts[ours + 1]]
+        of_sentence[:] = max(of_sentence[0], min(side.repeats[ours], other.repeats[theirs]))
+
+
+def _best_partners(
+    first: _Side, second: _Side, words: Words, settings: Settings, dtype: torch.dtype
+) -> tuple[Candidates, Candidates]:
+    """Find each word's partner in the whole other text: outward, and inward.
+
+    The first text goes a few sentences at a time, which bounds the memory.
+    """
+    device = words.mass.device
+    their_slots = torch.from_numpy(second.slots_of(list(second.repeats))).to(device)
+    theirs, outward, inward = words.take(their_slots), [], None
+
+    def cells(place: int) -> int:
+        return len(first.sentences[place].words) * len(their_slots)
+
+    for places in in_groups(first.repeats, cells, _CELLS_AT_ONCE):
+        our_slots = torch.from_numpy(first.slots_of(places)).to(device)
+        found = fit_between(words.take(our_slots), theirs, settings.cost, settings.steps, dtype)
+        # Version 2 raises the likeness of equal words within links only.
+        fit = found.fit if settings.steps.limits_credit else formulas.likeness(found.cost)
+        by_row, by_column = fit.max(dim=1), fit.max(dim=0)
+        outward.append(Candidates(our_slots, by_row.values, their_slots[by_row.indices]))
+        latest = Candidates(their_slots, by_column.values, our_slots[by_column.indices])
+        inward = latest if inward is None else _better_of(inward, latest)
+    assert inward is not None
+    return joined(outward), inward
+
+
+def _better_of(earlier: Candidates, later: Candidates) -> Candidates:
+    is_better = later.fits > earlier.fits
+    return Candidates(*(torch.where(is_better, *both) for both in zip(later, earlier, strict=True)))
+
+
+def joined(parts: Sequence[Candidates]) -> Candidates:
+    """Put candidates of any shapes in one row."""
+    fields = zip(*parts, strict=True)
+    return Candidates(*(torch.cat([tensor.flatten() for tensor in field]) for field in fields))
+
+
+def _trading_most(
+    first: _Side, second: _Side, outward: Candidates, inward: Candidates, mass: Tensor
+) -> list[tuple[int, int]]:
+    """Link each sentence to the one with which it trades most mass, so that links are few."""
+    both = joined([outward, inward])
+    flows = (mass[both.slots] * both.fits).detach().cpu().numpy()
+    ends = torch.stack([both.slots, both.partners]).cpu().numpy()
+    # Of a word and its partner, the one in the first text has the lower slot.
+    ours = np.searchsorted(first.starts, ends.min(axis=0), side="right") - 1
+    theirs = np.searchsorted(second.starts, ends.max(axis=0), side="right") - 1
+
+    trading, of_word = np.unique(ours * len(second.sentences) + theirs, return_inverse=True)
     largest_first = trading[np.argsort(-np.bincount(of_word, flows), kind="stable")]
-    ends = np.divmod(largest_first, len(theirs))
-    chosen = np.union1d(*(np.unique(end, return_index=True)[1] for end in ends))
-    return sorted(zip(ends[0][chosen].tolist(), ends[1][chosen].tolist(), strict=True)), likeness
-
-
-def _best_partners(first: Tensor, second: Tensor, cost: str) -> list[tuple[Tensor, Tensor]]:
-    """For each side, its words' highest likeness and their partners; in blocks, to bound memory."""
-    rows, step = [], max(1, _CELLS_AT_ONCE // len(second))
-    least = second.new_full((len(second),), torch.inf)
-    partner = torch.zeros_like(least, dtype=torch.long)
-    for start in range(0, len(first), step):
-        costs = formulas.word_costs(first[start : start + step], second, cost).float()
-        rows.append(costs.min(dim=1))
-        found = costs.min(dim=0)
-        partner = torch.where(found.values < least, found.indices + start, partner)
-        least = torch.minimum(found.values, least)
-    values, indices = (torch.cat(parts) for parts in zip(*rows, strict=True))
-    return [(formulas.likeness(values), indices), (formulas.likeness(least), partner)]
+    ours, theirs = np.divmod(largest_first, len(second.sentences))
+    chosen = np.union1d(*(np.unique(side, return_index=True)[1] for side in (ours, theirs)))
+    return sorted(zip(ours[chosen].tolist(), theirs[chosen].tolist(), strict=True))

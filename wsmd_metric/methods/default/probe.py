@@ -11,12 +11,12 @@ from huggingface_hub import constants
 
 from ...atomic import replacing
 from ...encoder import Encoder
+from ...reading import Statistics
 from ...settings import Head, Settings, digest
 from ...settings.values import head_list
-from ..splitting import SentenceSplitter
-from ..statistics import Statistics
 from .contrasts import contrasts
 from .method import DefaultMethod
+from .reader import DefaultReader
 
 _HEADS = 8
 _FORMAT, _VERSION = "wsmd-heads", 2
@@ -25,6 +25,7 @@ _of_live_model: WeakKeyDictionary[Any, tuple[Head, ...]] = WeakKeyDictionary()
 
 
 def probe_heads(encoder: Encoder) -> tuple[Head, ...]:
+    """Return a model's eight best heads, from the cache if they are there."""
     if encoder.model not in _of_live_model:
         name = digest(encoder.fingerprint, encoder.dtype, repr(list(contrasts())))
         path = Path(constants.HF_ASSETS_CACHE) / "wsmd-metric" / f"heads-{name}.json"
@@ -33,15 +34,14 @@ def probe_heads(encoder: Encoder) -> tuple[Head, ...]:
 
 
 def structure_terms(encoder: Encoder) -> tuple[list[Head], np.ndarray, np.ndarray]:
-    """Every head, and its structure term for each rewording and for each swap."""
-    shape, settings = encoder.shape, Settings()
+    """Return every head, and its structure term for each rewording and for each swap."""
+    # Always by version 2, so that a model has the same heads in every later version.
+    shape, reader = encoder.shape, DefaultReader(Settings(method_version=2), encoder, None)
     heads = [(layer, head) for layer in range(shape.layers) for head in range(shape.heads)]
-    method = DefaultMethod(
-        settings, encoder, tuple(heads), SentenceSplitter(settings, encoder, None)
-    )
+    method = DefaultMethod(reader, tuple(heads))
     texts = [text for triple in contrasts() for text in triple]
-    splits = method.split(texts)
-    records = method.prepare([splits[text] for text in texts], heads, Statistics())
+    splits = reader.split(texts)
+    records = reader.read([splits[text] for text in texts], heads, Statistics())
     reworded, swapped = (
         method.terms(list(zip(records[::3], records[at::3], strict=True)), len(heads))["structure"]
         for at in (1, 2)

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...encoder import Batch
 from ...grouping import in_groups
+from ...reading import Reader
+from ...settings import Head
 from ...transport import Problem, Solution, solve_all
-from ..bounds import Centres, cheapest_partners
-from ..interface import Attribution, Block, Method, Pair, Stored, Terms
-from ..pooling import WordBatch, take_root
-from ..splitting import SplitSentence
-from .record import Sentence, build_sentence, unit
+from ..attribution import Attribution, Block
+from ..bounds import Bounds, Centres, cheapest_partners
+from ..interface import Method, Terms
+from ..special_cases import Pair
+from .record import Sentence, unit
 
 _CELLS_PER_THREAD = 2_000_000  # of plans, over all heads
 
@@ -19,46 +20,17 @@ _CELLS_PER_THREAD = 2_000_000  # of plans, over all heads
 class PaperMethod(Method):
     """`(1 - λ) · word + λ · k · structure`, minimised over plans."""
 
-    @property
-    def _typical_distance(self) -> float:
-        return self.encoder.shape.width**0.5 if self.settings.cost == "euclidean" else 1.0
-
-    @property
-    def empty_distance(self) -> float:  # type: ignore[override]
-        return 5 * self._typical_distance
-
-    @property
-    def _cost_scale(self) -> float:
-        """Makes up for the offset, so that unrelated words keep a cosine cost of about 1."""
-        return 1.0 if self.settings.cost == "euclidean" else 1 + self.settings.whitening_offset**2
-
-    def _sentences(
-        self, splits: Sequence[SplitSentence], batch: Batch, words: WordBatch
-    ) -> list[Sentence]:
-        whole = self.settings.words == "whole"
-        everything = words.structure if whole else batch.attention
-        if not whole and self.settings.attention == "root":
-            everything = take_root(everything.clone())
-        structure, among_all = words.structure.cpu().numpy(), everything.cpu().numpy()
-        ends = np.cumsum(words.sizes[:-1], dtype=int)
-        masses, vectors = (np.split(one.cpu().numpy(), ends) for one in (words.mass, words.vectors))
-        sentences = []
-        for at, (split, n) in enumerate(zip(splits, words.sizes, strict=True)):
-            positions = n if whole else len(split.ids)
-            attention = structure[at, :, :n, :n], among_all[at, :, :positions, :positions]
-            sentences.append(
-                build_sentence(split, masses[at], vectors[at], *attention, self.settings)
-            )
-        return sentences
-
-    def _record(self, sentences: list[Sentence], heads: int) -> Sentence:
-        return sentences[0] if sentences else Sentence.empty(self.encoder.shape.width, heads)
-
-    def restore(self, stored: Stored) -> Sentence:
-        return Sentence.restore(stored)
+    def __init__(self, reader: Reader, heads: tuple[Head, ...]) -> None:
+        super().__init__(reader, heads)
+        settings, is_euclidean = self.settings, self.settings.cost == "euclidean"
+        self._typical_distance = self.encoder.shape.width**0.5 if is_euclidean else 1.0
+        self.empty_distance = 5 * self._typical_distance
+        # This makes up for the offset, so that unrelated words keep a cosine cost of about 1.
+        self._cost_scale = 1.0 if is_euclidean else 1 + settings.whitening_offset**2
+        self.bounds = _WordBounds(settings.cost, (1 - settings.structure_weight) * self._cost_scale)
 
     def problem(self, first: Sentence, second: Sentence) -> tuple[Problem, np.ndarray]:
-        """Also each head's scale `k`."""
+        """Return a pair's transport problem, and each head's scale `k`."""
         cost, mean_cost = self._word_cost(first, second)
         (mean, square), (other_mean, other_square) = first.moments, second.moments
         spread = square + other_square - 2 * mean * other_mean
@@ -68,24 +40,27 @@ class PaperMethod(Method):
     def _weighted(
         self, first: Sentence, second: Sentence, cost: np.ndarray, scale: np.ndarray
     ) -> tuple[Problem, np.ndarray]:
-        one, other, weight = first.structure, second.structure, self.settings.structure_weight
+        structures, weight = [first.structure, second.structure], self.settings.structure_weight
         if not len(scale):  # without heads, one blank head gives plain Wasserstein transport
-            one, other = (np.zeros((1, size, size), np.float32) for size in cost.shape)
+            structures = [np.zeros((1, size, size), np.float32) for size in cost.shape]
             scale = np.zeros(1)
-        return Problem(cost, one, other, first.mass, second.mass, 1 - weight, weight * scale), scale
+        masses = first.mass, second.mass
+        return Problem(
+            cost, structures[0], structures[1], *masses, 1 - weight, weight * scale
+        ), scale
 
     def _word_cost(self, first: Sentence, second: Sentence) -> tuple[np.ndarray, float]:
-        """The cost matrix, and its mean over all positions with dropped tokens as zero vectors."""
-        kind, vectors = self.settings.cost, [one.vectors for one in (first, second)]
+        """Return the costs, and their mean over all positions, dropped tokens as zero vectors."""
+        kind, vectors = self.settings.cost, [first.vectors, second.vectors]
         if kind != "euclidean":
             # Nothing is added to this cost, so near zero float32 would leave it few true digits.
-            vectors = [unit(one.astype(np.float64)) for one in vectors]
+            vectors = [unit(side.astype(np.float64)) for side in vectors]
         cost = _vector_cost(vectors[0], vectors[1], kind)
         total = cost.sum()
         if kind == "euclidean":
-            for one, other in ((first, second), (second, first)):
+            for own, other in ((first, second), (second, first)):
                 dropped = other.positions - len(other.words)
-                total += dropped * np.linalg.norm(one.vectors, axis=1).sum(dtype=np.float64)
+                total += dropped * np.linalg.norm(own.vectors, axis=1).sum(dtype=np.float64)
         mean = total / (first.positions * second.positions)
         if kind == "swd":
             between = _vector_cost(first.subtrees, second.subtrees, "cosine")
@@ -97,7 +72,7 @@ class PaperMethod(Method):
         solver = self.settings.solver
         return solve_all(problems, solver=solver, with_plans=with_plans, threads=self.threads)
 
-    def _terms(self, pairs: Sequence[Pair], repeatable: bool) -> Terms:
+    def compare(self, pairs: Sequence[Pair], repeatable: bool) -> Terms:
         def cells(pair: Pair) -> int:
             return (len(pair[0].structure) + 1) * len(pair[0].words) * len(pair[1].words)
 
@@ -106,50 +81,58 @@ class PaperMethod(Method):
             problems, scales = zip(*(self.problem(*pair) for pair in group), strict=True)
             solved += zip(self._solve(problems, with_plans=False), scales, strict=True)
         return {
-            "distance": np.array([one.values for one, _ in solved]),
-            "word": np.array([one.word for one, _ in solved]),
-            "structure": np.array([scale * one.structure for one, scale in solved]),
+            "distance": np.array([solution.values for solution, _ in solved]),
+            "word": np.array([solution.word for solution, _ in solved]),
+            "structure": np.array([scale * solution.structure for solution, scale in solved]),
         }
 
-    def _attribute(self, first: Sentence, second: Sentence) -> Attribution:
-        problem, _ = self.problem(first, second)
-        [solved] = self._solve([problem], with_plans=True)
-        moved = problem.word_weight * problem.cost * solved.plans.mean(axis=0)
-        part = problem.structure_weights * solved.structure
-        block = Block((0, 0), problem[1:3], solved.plans, solved.plans, part)
-        return Attribution((moved.sum(axis=1), moved.sum(axis=0)), [block])
+    def _attributions(self, pairs: Sequence[Pair]) -> list[Attribution]:
+        problems, attributions = [self.problem(*pair)[0] for pair in pairs], []
+        for problem, solved in zip(problems, self._solve(problems, with_plans=True), strict=True):
+            moved = problem.word_weight * problem.cost * solved.plans.mean(axis=0)
+            structures = problem.first_structure, problem.second_structure
+            part = problem.structure_weights * solved.structure
+            block = Block((0, 0), structures, solved.plans, solved.plans, part)
+            attributions.append(Attribution((moved.sum(axis=1), moved.sum(axis=0)), [block]))
+        return attributions
 
-    def similarity(self, distances: np.ndarray) -> np.ndarray:
+    def _similarities(self, distances: np.ndarray) -> np.ndarray:
         return np.exp(-distances / self._typical_distance)
-
-    def index(self, records: Sequence[Sentence]) -> Centres:
-        return Centres([one.centre for one in records])
-
-    def coarse_bounds(self, query: Sentence, index: Centres) -> np.ndarray:
-        return self._word_part(index.against(query.centre, self.settings.cost)[1])
-
-    def fine_bounds(self, query: Sentence, others: Sequence[Sentence]) -> np.ndarray:
-        vectors = np.concatenate([one.vectors for one in others])
-        cost = _vector_cost(query.vectors, vectors, self.settings.cost)
-        both_ways = cheapest_partners(cost, query.mass, [one.mass for one in others])
-        return self._word_part(np.maximum(*both_ways))
-
-    def _word_part(self, cost: np.ndarray) -> np.ndarray:
-        return (1 - self.settings.structure_weight) * self._cost_scale * cost
 
 
 class StructureOnly(PaperMethod):
     """SMD: the structure term alone, without `k` or any word cost."""
 
-    _typical_distance, empty_distance = 0.01, 1.0  # squared differences of attention
+    def __init__(self, reader: Reader, heads: tuple[Head, ...]) -> None:
+        super().__init__(reader, heads)
+        self._typical_distance, self.empty_distance = 0.01, 1.0  # squared differences of attention
 
     def problem(self, first: Sentence, second: Sentence) -> tuple[Problem, np.ndarray]:
         cost = np.zeros((len(first.words), len(second.words)))
         return self._weighted(first, second, cost, np.ones(len(first.structure)))
 
 
+class _WordBounds(Bounds):
+    """The structure term is never negative, so the weighted word term bounds the distance."""
+
+    def __init__(self, cost: str, word_weight: float) -> None:
+        self._cost, self._word_weight = cost, word_weight
+
+    def index(self, records: Sequence[Sentence]) -> Centres:
+        return Centres([record.centre for record in records])
+
+    def coarse(self, query: Sentence, index: Centres) -> np.ndarray:
+        return self._word_weight * index.against(query.centre, self._cost)[1]
+
+    def fine(self, query: Sentence, others: Sequence[Sentence]) -> np.ndarray:
+        vectors = np.concatenate([other.vectors for other in others])
+        cost = _vector_cost(query.vectors, vectors, self._cost)
+        both_ways = cheapest_partners(cost, query.mass, [other.mass for other in others])
+        return self._word_weight * np.maximum(*both_ways)
+
+
 def _vector_cost(first: np.ndarray, second: np.ndarray, cost: str) -> np.ndarray:
-    """Between two sets of vectors, which are of unit length unless the cost is Euclidean."""
+    """Compare two sets of vectors, which are of unit length unless the cost is Euclidean."""
     if cost != "euclidean":
         return np.maximum(1 - first @ second.T, 0, dtype=np.float64)
     first, second = first.astype(np.float64), second.astype(np.float64)

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ...reading import Stored
+from ...reading.splitting import SplitSentence
 from ...settings import Settings
 from ...text.syntax import subtree_members
-from ..interface import Stored
-from ..splitting import SplitSentence
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,10 @@ class Sentence:
         return self.vectors.nbytes + self.structure.nbytes + self.subtrees.nbytes
 
     @property
+    def sentence_sizes(self) -> list[int]:
+        return [len(self.words)] if self.words else []
+
+    @property
     def centre(self) -> np.ndarray:
         return self.mass.astype(np.float32) @ self.vectors
 
@@ -41,8 +45,8 @@ class Sentence:
         return self
 
     def stored(self) -> Stored:
-        arrays = {k: v for k, v in vars(self).items() if isinstance(v, np.ndarray)}
-        return {k: v for k, v in vars(self).items() if k not in arrays}, arrays
+        arrays = {name: part for name, part in vars(self).items() if isinstance(part, np.ndarray)}
+        return {name: part for name, part in vars(self).items() if name not in arrays}, arrays
 
     @classmethod
     def restore(cls, stored: Stored) -> "Sentence":

@@ -14,17 +14,18 @@ def attention_variability(method: Method, texts: Sequence[str]) -> np.ndarray:
 
     The encoder runs twice, since keeping every head of every text would take gigabytes.
     """
-    of_text = method.split(texts)
-    repeats = Counter(one.text for text in texts for one in of_text[text].sentences)
+    of_text = method.reader.split(texts)
+    repeats = Counter(sentence.text for text in texts for sentence in of_text[text].sentences)
     if len(repeats) < 2:
         raise ValueError("Attention variability needs at least two different texts.")
-    splits = list({one.text: one for split in of_text.values() for one in split.sentences}.values())
+    every_sentence = (sentence for split in of_text.values() for sentence in split.sentences)
+    splits = list({sentence.text: sentence for sentence in every_sentence}.values())
     longest = max(len(split.ids) for split in splits)
     mean = np.zeros((len(method.heads), longest, longest), np.float32)
     deviation, total = np.zeros((2, len(method.heads)))
 
     def matrices() -> Iterator[tuple[np.ndarray, int, int]]:
-        for batch in method.encode(splits, method.heads):
+        for batch in method.reader.encode(splits, method.heads):
             for row, attention in zip(batch.rows, batch.attention.cpu().numpy(), strict=True):
                 n = len(splits[row].ids)
                 yield attention[:, :n, :n], n, repeats[splits[row].text]

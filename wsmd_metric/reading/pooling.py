@@ -35,13 +35,15 @@ def pool_words(
 ) -> WordBatch:
     """Average a word's vectors and the attention it pays; add up the attention it gets."""
     device, (_, heads, length, _) = batch.vectors.device, batch.attention.shape
-    marks = np.frombuffer(b"".join(one.kept_marks.ljust(length, b"\0") for one in splits), np.uint8)
+    padded_marks = (split.kept_marks.ljust(length, b"\0") for split in splits)
+    marks = np.frombuffer(b"".join(padded_marks), np.uint8)
     places = np.flatnonzero(marks != NO_WORD if settings.words == "whole" else marks == OPENS)
     starts = np.flatnonzero(marks[places] == OPENS)
     sizes, counts = [len(split.kept) for split in splits], np.diff(starts, append=len(places))
     is_word = np.arange(max(sizes)) < np.array(sizes)[:, None]
     cells = np.flatnonzero(is_word).repeat(counts) * length + places % length
 
+    # Two matrices of shape (sentences, words, tokens) take the sum and the mean of a word's tokens.
     holds = np.zeros((2, is_word.size * length), np.float32)
     holds[0, cells], holds[1, cells] = 1, (1 / counts).repeat(counts)
     total, mean = torch.from_numpy(holds.reshape(2, *is_word.shape, length)).to(device)
@@ -68,7 +70,7 @@ def pool_words(
 
 
 def take_root(attention: torch.Tensor) -> torch.Tensor:
-    """In place: the square root, with nothing on the diagonal."""
+    """Take the square root in place, with nothing on the diagonal."""
     attention.diagonal(dim1=-2, dim2=-1).zero_()
     return attention.clamp_min_(_LEAST_ATTENTION).sqrt_()
 

@@ -9,12 +9,24 @@ from typing import NamedTuple
 from ..encoder import Encoder, Tokens
 from ..encoder.tokens import NO_LIMIT
 from ..settings import Settings
+from ..text import sentences_v2
 from ..text.frequency import Lexicon, WholeWordLexicon
 from ..text.normal_form import normalise
 from ..text.parsers import GivenParses, SpacyParser
+from ..text.reasoning import start_of_answer
 from ..text.sentences import sentences_of
+from ..text.spans import Span, locate_words
 from ..text.stop_words import STOP_WORDS
-from ..text.words import NO_WORD, PLAIN_WORD, WHOLE_WORD, Words, bare, group_words, join_compounds
+from ..text.words import (
+    NO_WORD,
+    PLAIN_WORD,
+    SIGNED_WORD,
+    WHOLE_WORD,
+    Words,
+    bare,
+    group_words,
+    join_compounds,
+)
 from .chunk_reader import ChunkReader
 
 # Attention grows with the square of the length, so a longer text is read only on request.
@@ -49,15 +61,26 @@ class SplitSentence(NamedTuple):
 
 
 class SplitText(NamedTuple):
+    """A text as the encoder will read it."""
+
     text: str  # in its normal form
     sentences: tuple[SplitSentence, ...]  # none if the text has no words
     truncated: bool
+    given: str  # as the user wrote it
+    start: int = 0  # where in `given` the reading began, after any reasoning
+
+    def word_spans(self) -> list[Span]:
+        """Return where each word that carries mass lies in the text as it was given."""
+        every_word = [word for sentence in self.sentences for word in sentence.words.texts]
+        spans, kept, first = locate_words(self.given, every_word, self.start), [], 0
+        for sentence in self.sentences:
+            kept += [spans[first + word] for word in sentence.kept]
+            first += len(sentence.words.texts)
+        return kept
 
 
 class Splitter:
     """Reads a text in one piece, as far as the model can."""
-
-    _word, _lexicon = PLAIN_WORD, Lexicon
 
     def __init__(self, settings: Settings, encoder: Encoder, parses: GivenParses | None) -> None:
         self._settings, self._tokenize = settings, encoder.tokenize
@@ -68,7 +91,11 @@ class Splitter:
                 f"max_tokens must be from {encoder.tokenize.special_count + 1} to "
                 f"{encoder.token_limit} for this model, not {self.max_tokens}."
             )
-        self.lexicon = self._lexicon(settings.lang) if settings.needs_language else None
+        steps = settings.steps
+        whole_word = SIGNED_WORD if steps.reads_as_written else WHOLE_WORD
+        self._word = whole_word if steps.by_sentence else PLAIN_WORD
+        lexicon = WholeWordLexicon if steps.by_sentence else Lexicon
+        self.lexicon = lexicon(settings.lang, steps.mass_power) if settings.needs_language else None
         self.parser: GivenParses | SpacyParser | None = parses
         if parses and (settings.parser or not settings.needs_syntax):
             raise ValueError('parses needs weights="swf" or cost="swd", and no parser.')
@@ -79,6 +106,7 @@ class Splitter:
         self._by_chunks = reader if not needs_more and reader.fits_tokenizer() else None
 
     def __call__(self, texts: Iterable[str], prompt: str | None = None) -> dict[str, SplitText]:
+        """Return each distinct text's split. `prompt` replaces that of the settings."""
         prompt = self._settings.prompt if prompt is None else prompt
         distinct, splits = list(dict.fromkeys(texts)), []
         for start in range(0, len(distinct), _TOKENIZED_AT_ONCE):
@@ -86,22 +114,24 @@ class Splitter:
         return dict(zip(distinct, splits, strict=True))
 
     def _split(self, texts: list[str], prompt: str) -> list[SplitText]:
-        texts = [normalise(text) for text in texts]
-        found, cut = self._read_short(texts, prompt, self.max_tokens), set()
-        rest = [text for text in texts if text not in found]
+        normal_texts = [normalise(text) for text in texts]
+        found, truncated = self._read_short(normal_texts, prompt, self.max_tokens), set()
+        rest = [text for text in normal_texts if text not in found]
         for text, tokens in zip(rest, self._tokenize(rest, self.max_tokens, prompt), strict=True):
             found[text] = self._sentence(text, tokens)
-            cut |= {text} if tokens.truncated else set()
+            if tokens.truncated:
+                truncated.add(text)
         if self.parser:
-            parses = self.parser(list(found), [one.words for one in found.values()])
-            for (text, one), parse in zip(found.items(), parses, strict=True):
-                found[text] = one._replace(parse=parse)
+            parses = self.parser(list(found), [sentence.words for sentence in found.values()])
+            for (text, sentence), parse in zip(found.items(), parses, strict=True):
+                found[text] = sentence._replace(parse=parse)
         return [
-            SplitText(text, (found[text],) * bool(found[text].kept), text in cut) for text in texts
+            SplitText(text, (found[text],) if found[text].kept else (), text in truncated, given)
+            for text, given in zip(normal_texts, texts, strict=True)
         ]
 
     def _read_short(self, texts: list[str], prompt: str, most: int) -> dict[str, SplitSentence]:
-        """The quick way, for those of at most `most` tokens, where the settings allow it."""
+        """Read the texts of at most `most` tokens the quick way, where the settings allow it."""
         if prompt or not self._by_chunks:
             return {}
         return {
@@ -137,32 +167,52 @@ class Splitter:
 class SentenceSplitter(Splitter):
     """Reads a text whole, a sentence at a time, unless `max_tokens` is set."""
 
-    _word, _lexicon = WHOLE_WORD, WholeWordLexicon
-
     def __init__(self, settings: Settings, encoder: Encoder, parses: GivenParses | None) -> None:
         super().__init__(settings, encoder, parses)
         self.cut_at, self._model_limit = settings.max_tokens, encoder.token_limit
 
     def _split(self, texts: list[str], prompt: str) -> list[SplitText]:
-        parts = [sentences_of(text, self._settings.lang) for text in texts]
-        cut = [False] * len(texts)
+        skips_reasoning = (
+            self._settings.steps.reads_as_written and not self._settings.keep_reasoning
+        )
+        starts = [start_of_answer(text) if skips_reasoning else 0 for text in texts]
+        by_text = [self._sentences(text[at:]) for text, at in zip(texts, starts, strict=True)]
+        truncated = [False] * len(texts)
         if self.cut_at:
-            heads = self._tokenize([" ".join(one) for one in parts], self.cut_at, prompt)
-            cut = [tokens.truncated for tokens in heads]
-            for at, tokens in enumerate(heads):
+            joined = [" ".join(sentences) for sentences in by_text]
+            for row, tokens in enumerate(self._tokenize(joined, self.cut_at, prompt)):
                 if tokens.truncated:
                     kept = tokens.text[: max(end for _, end in tokens.spans)]
-                    parts[at] = sentences_of(kept, self._settings.lang)
-        distinct = list(dict.fromkeys(sentence for one in parts for sentence in one))
-        short = self._read_short(distinct, prompt, min(_LONGEST_SENTENCE, self._model_limit))
-        read = {text: [one] * bool(one.kept) for text, one in short.items()}
-        rest = [text for text in distinct if text not in read]
-        for text, tokens in zip(rest, self._tokenize(rest, NO_LIMIT, prompt), strict=True):
-            read[text] = self._windows(text, tokens, prompt)
+                    by_text[row], truncated[row] = self._sentences(kept), True
+        windows = self._read_sentences(
+            [text for sentences in by_text for text in sentences], prompt
+        )
         return [
-            SplitText("\n".join(one), tuple(w for text in one for w in read[text]), truncated)
-            for one, truncated in zip(parts, cut, strict=True)
+            SplitText(
+                "\n".join(sentences),
+                tuple(window for sentence in sentences for window in windows[sentence]),
+                truncated[row],
+                texts[row],
+                starts[row],
+            )
+            for row, sentences in enumerate(by_text)
         ]
+
+    def _sentences(self, text: str) -> list[str]:
+        settings = self._settings
+        if settings.steps.reads_as_written:
+            return sentences_of(text, settings.lang, settings.region)
+        return sentences_v2.sentences_of(text, settings.lang)
+
+    def _read_sentences(self, texts: list[str], prompt: str) -> dict[str, list[SplitSentence]]:
+        """Return each sentence as one window, as several if it is long, or as none if blank."""
+        distinct = list(dict.fromkeys(texts))
+        short = self._read_short(distinct, prompt, min(_LONGEST_SENTENCE, self._model_limit))
+        windows = {text: [sentence] if sentence.kept else [] for text, sentence in short.items()}
+        rest = [text for text in distinct if text not in windows]
+        for text, tokens in zip(rest, self._tokenize(rest, NO_LIMIT, prompt), strict=True):
+            windows[text] = self._windows(text, tokens, prompt)
+        return windows
 
     def _windows(self, text: str, tokens: Tokens, prompt: str) -> list[SplitSentence]:
         """A sentence that is too long is cut into even parts, between words where it has them."""
@@ -175,12 +225,13 @@ class SentenceSplitter(Splitter):
                     raise ValueError("The prompt leaves the model no room for a text.")
                 parts = [tokens.text[start:end].strip() for start, end in pairwise(cuts)]
                 again = zip(parts, self._tokenize(parts, NO_LIMIT, prompt), strict=True)
-                return [one for pair in again for one in self._windows(*pair, prompt)]
+                return [window for part in again for window in self._windows(*part, prompt)]
         sentence = self._sentence(text, tokens)
         return [sentence] if sentence.kept else []
 
 
 def _even_cuts(text: str, starts: list[int], room: int) -> list[int]:
+    """Return positions that cut a text into parts of at most `room` tokens, at spaces if near."""
     slack = max(room, 0) // 8
     count = math.ceil(len(starts) / max(room - slack, 1))
     cuts = {0, len(text)}

@@ -6,20 +6,20 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import torch
 
-from ..encoder import Encoder
+from ..encoder import Encoder, Tokens
 from .reference_texts import REFERENCE_TEXTS
 
 _TOKENS_PER_DIMENSION = 10  # fewer cannot estimate a covariance
 
 
 class Whitening(NamedTuple):
-    """Of arrays, or of tensors."""
+    """A shift and a scale for vectors. The two fields are arrays or tensors."""
 
     mean: Any  # (width,)
     scale: Any  # (width,) for each dimension alone, or (width, width)
 
     def __call__(self, vectors: torch.Tensor) -> torch.Tensor:
-        mean, scale = (torch.as_tensor(one, device=vectors.device) for one in self)
+        mean, scale = (torch.as_tensor(part, device=vectors.device) for part in self)
         if scale.ndim == 1:
             return torch.addcmul(-mean * scale, vectors, scale)
         return (vectors - mean) @ scale
@@ -29,7 +29,10 @@ _measured: WeakKeyDictionary[Encoder, dict[tuple[int, bool], Whitening]] = WeakK
 
 
 def model_standardisation(encoder: Encoder, layer: int, gradients: bool = False) -> Whitening:
-    """Measured once, or at each step of training. One from under TF32 is not used without it."""
+    """Measure a layer's standardisation once, or anew at each step of training.
+
+    One that was measured under TF32 is not used without it.
+    """
     known = {} if gradients else _measured.setdefault(encoder, {})
     key = layer, encoder.rounds_products()
     if key not in known:
@@ -37,12 +40,16 @@ def model_standardisation(encoder: Encoder, layer: int, gradients: bool = False)
         rows = [tokens.ids for tokens in tokenized]
         known[key] = _standardisation(
             [
-                vectors[[at for at, (a, b) in enumerate(tokenized[row].spans) if a < b]]
+                vectors[_tokens_of_words(tokenized[row])]
                 for batch in encoder.encode(rows, layer, (), gradients=gradients)
                 for row, vectors in zip(batch.rows, batch.vectors, strict=True)
             ]
         )
     return known[key]
+
+
+def _tokens_of_words(tokens: Tokens) -> list[int]:
+    return [position for position, (start, end) in enumerate(tokens.spans) if start < end]
 
 
 def _standardisation(texts: list[torch.Tensor]) -> Whitening:
