@@ -3,13 +3,24 @@ BIN := $(CURDIR)/.venv/bin
 TORCH := $(shell grep '^torch==' requirements-dev.txt)
 EXTRAS := sentence-transformers,syntax,demo,ray
 
-.PHONY: demo test lint notebooks wheel space static-files test-oldest check-install check-space
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+.PHONY: demo test test-full test-all test-tools test-oldest lint notebooks wheel space \
+	static-files check-install check-space
 
 demo: .venv/.base
 	$(BIN)/wsmd paws --sample
 
-test: .venv/.dev .venv/.parser .venv/.browser
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+test: .venv/.dev
+	$(PYTEST) -m "not full"
+
+test-full: .venv/.dev .venv/.parser .venv/.browser
+	$(PYTEST) -m full
+
+test-all: test test-full
+
+test-tools: .venv-tools/.ready
+	.venv-tools/bin/python -m pytest -p no:deepeval tests/tools/check_tools.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -67,6 +78,13 @@ check-space: space
 
 .venv/.dev: .venv/.base
 	$(BIN)/pip install --quiet -r requirements-dev.txt -e ".[$(EXTRAS)]"
+	touch $@
+
+# In two steps: a dependency of lm-evaluation-harness asks for an older chardet than this package.
+.venv-tools/.ready: setup.cfg tests/tools/requirements.txt
+	$(PYTHON) -m venv .venv-tools
+	.venv-tools/bin/pip install --quiet --no-compile $(TORCH) -r tests/tools/requirements.txt
+	.venv-tools/bin/pip install --quiet --no-compile -e .
 	touch $@
 
 # spaCy's English parser is not on PyPI. conda-forge has it, and so has spaCy's own downloader.

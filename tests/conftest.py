@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -16,6 +17,20 @@ settings.load_profile("seeded")
 
 if "PYTEST_XDIST_WORKER" in os.environ:  # threads that outnumber the cores wait on each other
     torch.set_num_threads(1)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"german", "data_folder", "browser"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.full)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture(scope="session")
@@ -45,6 +60,16 @@ def strict(default):
     from wsmd_metric import WSMD
 
     return WSMD("strict")
+
+
+@pytest.fixture(scope="session")
+def checker(strict):
+    """`grounding` with the classifier of `strict`, which the quick tier has."""
+    from support import SMALL_CLASSIFIER
+
+    from wsmd_metric import WSMD
+
+    return WSMD("grounding", entailment_model=SMALL_CLASSIFIER)
 
 
 @pytest.fixture(scope="session")

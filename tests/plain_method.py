@@ -14,7 +14,7 @@ import torch
 import wordfreq
 from transformers import AutoModel, AutoTokenizer
 
-from wsmd_metric.methods.reference_texts import REFERENCE_TEXTS
+from wsmd_metric.reading.reference_texts import REFERENCE_TEXTS
 
 WEIGHT = 0.5
 
@@ -153,4 +153,88 @@ def version_2(name, heads, first, second):
             pulls = sum(pull(side, one) for one in links if one[side] == link[side])
             mass = own.mass / sum(one.mass.sum() for one in texts[side])
             scores[side] += (mass * pull(side, link) / pulls) @ match * keep
+    return scores
+
+
+def fit(own, other):
+    """`F` between two sentences."""
+    alike = (own.vectors @ other.vectors.T).clip(0, 1)
+    alike = np.where(np.equal.outer(own.words, other.words), (1 + alike) / 2, alike)
+    n, m = alike.shape
+    for i, j in product(range(n), range(m)):
+        if own.words[i].isdigit() and other.words[j].isdigit() and own.words[i] != other.words[j]:
+            alike[i, j] = 0
+    found = np.zeros((n, m))
+    for i, j in product(range(n), range(m)):
+        before = alike[i - 1, j - 1] if i and j else i == j
+        after = alike[i + 1, j + 1] if i < n - 1 and j < m - 1 else n - i == m - j
+        found[i, j] = alike[i, j] * (0.65 + 0.35 * max(before, after))
+    return found
+
+
+def version_3(name, heads, first, second):
+    """Precision and recall at each head."""
+    repeats = [list(Counter(text).values()) for text in (first, second)]
+    texts = [[read(name, heads, s, back=0.5) for s in Counter(text)] for text in (first, second)]
+    words = [
+        [(s, i) for s, sentence in enumerate(text) for i in range(len(sentence.words))]
+        for text in texts
+    ]
+
+    @cache
+    def fits(side, s, t):
+        return fit(texts[side][s], texts[1 - side][t])
+
+    def best(side, s, i, weight=lambda t: 1):
+        return max(
+            ((weight(t) * fits(side, s, t)[i, j], (t, j)) for t, j in words[1 - side]),
+            key=lambda found: found[0],
+        )
+
+    trade = defaultdict(float)
+    for side in (0, 1):
+        for s, i in words[side]:
+            value, (t, _) = best(side, s, i)
+            trade[(t, s) if side else (s, t)] += texts[side][s].mass[i] * value
+    links = {
+        max((link for link in trade if link[side] == s), key=trade.get)
+        for side in (0, 1)
+        for s in range(len(texts[side]))
+    }
+
+    def linked(side, s):
+        return [link[1 - side] for link in links if link[side] == s]
+
+    def mass(side, s):
+        copies = max(min(repeats[side][s], repeats[1 - side][t]) for t in linked(side, s))
+        return copies * texts[side][s].mass
+
+    def pull(side, s, t):
+        in_any_link = np.max([fits(side, s, other).max(1) for other in linked(side, s)], axis=0)
+        return (fits(side, s, t).max(1).clip(0.01) / in_any_link.clip(0.01)) ** 4
+
+    chosen, loads = {}, defaultdict(float)
+    for side in (0, 1):
+        for s, i in words[side]:
+            near = linked(side, s)
+            value, partner = best(side, s, i, lambda t, near=near: 1 if t in near else 0.7)
+            chosen[side, s, i] = value, partner
+            loads[side, partner] += mass(side, s)[i] * value**2
+
+    scores = np.zeros((2, len(heads)))
+    for link in links:
+        a, b = texts[0][link[0]], texts[1][link[1]]
+        solved = transport(a, b, a.mass * pull(0, *link), b.mass * pull(1, *link[::-1]), fade=3)
+        keep = np.exp(-8 * WEIGHT * np.array([structure for _, structure, _ in solved]))
+        share = 0.3 if len(linked(0, link[0])) == len(linked(1, link[1])) == 1 else 0
+        for side, (s, t) in enumerate((link, link[::-1])):
+            whole = sum(
+                n * one.mass.sum() for n, one in zip(repeats[side], texts[side], strict=True)
+            )
+            part = pull(side, s, t) / sum(pull(side, s, other) for other in linked(side, s))
+            for i, own_mass in enumerate(mass(side, s)):
+                value, (u, j) = chosen[side, s, i]
+                room = min(1, max(mass(1 - side, u)[j], own_mass) / (loads[side, (u, j)] or 1e-9))
+                match = (1 - share) * value + share * max(cosine(a, b), 0)
+                scores[side] += own_mass / whole * part[i] * match * room * keep
     return scores

@@ -4,12 +4,21 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 BERT = "google-bert/bert-base-uncased"
 SMALL_CLASSIFIER = "cross-encoder/nli-deberta-v3-xsmall"
 QUICK_MODELS = {SMALL, BERT, SMALL_CLASSIFIER, "sentence-transformers/all-MiniLM-L12-v2"}
-PRESETS = ["default", "default-1", "paper-wmd", "paper-wrd", "paper-synwmd", "paper-smd"]
+PRESETS = [
+    "default",
+    "default-1",
+    "paper-wmd",
+    "paper-wrd",
+    pytest.param("paper-synwmd", marks=pytest.mark.full),  # it needs a parser
+    "paper-smd",
+]
 PARAGRAPHS = [
     [
         "The council closed the old bridge on Monday.",
@@ -30,6 +39,15 @@ PARAGRAPHS = [
         "A second shop is planned for the spring.",
     ],
 ]
+# One sentence is invented, one is left out, a number differs, and the rest is reworded.
+SUMMARIES = (
+    "The council shut the old bridge on Monday after engineers discovered cracks. Some 1,200 "
+    "drivers a day must now use the tunnel. The mayor has resigned over the affair. Repairs will "
+    "probably go on until spring. Local shops fear that trade will suffer.",
+    "Engineers found cracks in the old bridge, and the council closed it on Monday. Some 1,500 "
+    "drivers a day now have to take the tunnel. A free ferry will carry cyclists. The repairs are "
+    "expected to last until spring. Nearby shops worry that business will suffer.",
+)
 COMMAND = [sys.executable, "-m", "wsmd_metric"]
 
 

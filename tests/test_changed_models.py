@@ -14,8 +14,10 @@ from test_releases import STORED
 from transformers import AutoModel, AutoTokenizer
 
 from wsmd_metric import WSMD
+from wsmd_metric.encoder import loading
 from wsmd_metric.encoder.fingerprint import weights_digest
 from wsmd_metric.sentence_transformers import WSMDModel, WSMDTripletEvaluator
+from wsmd_metric.settings import choose_settings
 
 PAIR = ["The dog chased the postman."], ["The postman chased a dog."]
 
@@ -24,6 +26,7 @@ def scorer_of(model):
     return WSMD(model=model, tokenizer=AutoTokenizer.from_pretrained(SMALL), layers=[2])
 
 
+@pytest.mark.full
 def test_roberta_has_one_fingerprint_in_either_order_of_registration(tmp_path):
     scorer = WSMD("default-1", model="FacebookAI/roberta-base", layers=[0], embedding_layer=1)
     encoder = scorer._method.encoder
@@ -39,6 +42,7 @@ def test_roberta_has_one_fingerprint_in_either_order_of_registration(tmp_path):
     assert f"model:old@{earlier}|" in WSMD(tmp_path).signature
 
 
+@pytest.mark.full
 def test_a_roberta_scorer_from_the_newest_libraries_opens():
     stored = json.loads((STORED.parent / "roberta-2/wsmd.json").read_text())
     assert WSMD(STORED.parent / "roberta-2").signature == stored["signature"]
@@ -137,6 +141,7 @@ def test_a_router_is_refused():
         WSMDModel(routed)
 
 
+@pytest.mark.full
 def test_a_folders_do_lower_case_is_followed(tmp_path):
     torch.manual_seed(0)
     tokenizer = AutoTokenizer.from_pretrained("FacebookAI/roberta-base")
@@ -147,3 +152,42 @@ def test_a_folders_do_lower_case_is_followed(tmp_path):
     assert WSMD(model=tmp_path, layers=[0]).distances(*pair) > 0
     (tmp_path / "sentence_bert_config.json").write_text('{"do_lower_case": true}')
     assert WSMD(model=tmp_path, layers=[0]).distances(*pair) == 0
+
+
+def tiny_classifier(folder, **more):
+    labels = dict(enumerate(["entailment", "neutral", "contradiction"]))
+    sizes = {"n_embd": 8, "n_layer": 1, "n_head": 2, "vocab_size": 30522}
+    torch.manual_seed(0)
+    config = transformers.GPT2Config(**sizes, id2label=labels, **more)
+    transformers.AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
+
+
+def test_a_folder_without_tokenizer_files_is_refused(small, tmp_path):
+    AutoModel.from_pretrained(SMALL).save_pretrained(tmp_path / "encoder")
+    with pytest.raises(ValueError, match="tokenizer is missing"):
+        WSMD(model=tmp_path / "encoder")
+    tiny_classifier(tmp_path / "nli")
+    with pytest.raises(ValueError, match="tokenizer is missing"):
+        WSMD("strict", model=SMALL, entailment_model=tmp_path / "nli")
+
+
+def test_a_classifier_without_a_pad_token(small, tmp_path):
+    tiny_classifier(tmp_path)
+    AutoTokenizer.from_pretrained(SMALL, pad_token=None).save_pretrained(tmp_path)
+    scorer = WSMD("strict", model=SMALL, entailment_model=tmp_path)
+    together = scorer.similarities([*PAIR[0], "It may snow."], [*PAIR[1], "Snow is likely today."])
+    assert together[0] == pytest.approx(scorer.similarities(*PAIR)[0], abs=1e-5)
+
+
+def test_a_sentence_transformer_in_a_subfolder(small, tmp_path):
+    SentenceTransformer(SMALL).save(str(tmp_path / "text"))
+    found = WSMDModel(tmp_path, subfolder="text").scorer.distances(*PAIR)
+    assert found == pytest.approx(small.distances(*PAIR), abs=1e-5)
+
+
+@pytest.mark.parametrize(("preset", "is_followed"), [("default", True), ("default-2", False)])
+def test_a_hub_models_do_lower_case_is_followed_from_version_3(preset, is_followed, tmp_path):
+    (tmp_path / "config.json").write_text('{"do_lower_case": true}')
+    settings = choose_settings(preset, {"model": "someone/lower-cased"})
+    with mock.patch("transformers.utils.cached_file", return_value=tmp_path / "config.json"):
+        assert loading._lower_cases(settings) == is_followed

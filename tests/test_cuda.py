@@ -28,7 +28,7 @@ def on_cpu(pairs):
 
 
 @pytest.mark.parametrize(
-    "preset", ["default", "default-1", "strict", "paper-wmd", "paper-wrd", "paper-smd"]
+    "preset", ["default", "default-1", "strict", "grounding", "paper-wmd", "paper-wrd", "paper-smd"]
 )
 def test_cuda_is_chosen_and_equals_the_cpu(preset, paws):
     scorers = [WSMD(preset, model=ENGLISH_MODEL, device=device) for device in (None, "cpu")]

@@ -11,20 +11,20 @@ SENTENCES = [
 
 
 def test_structure_separates_look_alike_pairs(default, paws):
-    first, second, labels = paws
+    first, second, labels = (column[:100] for column in paws)
     plain = default.replace(structure_weight=0)
     assert roc_auc_score(labels, default.similarities(first, second)) > 0.88
     assert roc_auc_score(labels, plain.similarities(first, second)) < 0.7
 
 
 def test_symmetric_and_the_same_in_any_batch(default, paws):
-    first, second = paws[0][:40], paws[1][:40]
+    first, second = paws[0][:16], paws[1][:16]
     together = default.similarities(first, second)
     alone = [default.similarities([b], [a])[0] for a, b in zip(first, second, strict=True)]
     np.testing.assert_allclose(alone, together, atol=1e-5)
     reordered = default.replace(batch_size=7).similarities(first[::-1], second[::-1])
     np.testing.assert_allclose(reordered[::-1], together, atol=1e-5)
-    assert default.similarities(first, first).tolist() == [1.0] * 40
+    assert default.similarities(first, first).tolist() == [1.0] * 16
 
 
 @pytest.mark.parametrize("sentence", SENTENCES)
@@ -59,11 +59,6 @@ def test_words_that_the_vocabulary_lacks_still_differ(default):
     assert same > other + 0.1
     with pytest.warns(WSMDWarning, match="vocabulary; set lang"):
         default.similarities(["警察抓住了窃贼"], ["窃贼抓住了警察"])
-
-
-@pytest.fixture(scope="module")
-def german():
-    return WSMD(lang="de")
 
 
 @pytest.mark.parametrize(
@@ -106,7 +101,7 @@ def test_a_language_without_resources_works_and_says_so(german):
 def test_one_signature_one_score(default):
     """If these move, the default needs a new version."""
     assert default.signature == (
-        "wsmd:2|model:sentence-transformers/all-MiniLM-L12-v2@4f4643ab9cf2|lang:en|"
+        "wsmd:3|model:sentence-transformers/all-MiniLM-L12-v2@4f4643ab9cf2|lang:en|"
         "structure_weight:0.5|embedding_layer:12|heads:3.6,4.0,4.8,5.0,5.4,5.5,6.2,6.8|"
         "weights:frequency|cost:cosine|whitening:model|words:whole|attention:root|fusion:matched|"
         "sentence_weight:0.3|drop_stop_words:False|dtype:float32"

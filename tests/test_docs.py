@@ -1,3 +1,5 @@
+import doctest
+import inspect
 import re
 from importlib import import_module
 
@@ -9,7 +11,8 @@ from support import ROOT
 import wsmd_metric
 from wsmd_metric import Settings
 
-PAGES = [ROOT / "README.md", ROOT / "hub_card/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("*.md"), ROOT / "hub_card/README.md", *ROOT.glob("docs/*.md")]
+PAGES.sort()
 RUNNABLE = [
     "README.md",
     "hub_card/README.md",
@@ -17,13 +20,16 @@ RUNNABLE = [
     "docs/from-bertscore.md",
     "docs/strict.md",
     "docs/explanations.md",
-    "docs/papers.md",
+    "docs/comparing-systems.md",
     "docs/recipes.md",
+    "docs/method.md",
+    "docs/reports.md",
+    pytest.param("docs/grounding.md", marks=pytest.mark.full),
 ]
 
 
 @pytest.mark.parametrize("page", RUNNABLE)
-def test_examples_print_what_they_say(page, default, capsys, monkeypatch, tmp_path):
+def test_examples_print_what_they_say(page, strict, capsys, monkeypatch, tmp_path):
     import evaluate
 
     monkeypatch.setattr(evaluate.config, "HF_EVALUATE_OFFLINE", True)
@@ -39,8 +45,13 @@ def test_examples_print_what_they_say(page, default, capsys, monkeypatch, tmp_pa
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+            assert anchor in anchors, f"{path}#{anchor}"
 
 
 def test_every_option_is_documented():
@@ -90,3 +101,48 @@ def test_the_manual_and_the_notebooks_import_public_names_only():
             r"from (wsmd_metric[\w.]*) import ([\w, ]+)", path.read_text()
         ):
             assert set(names.split(", ")) <= set(import_module(module).__all__), path
+
+
+def public_callables():
+    """Every public class and function, and the methods and properties that the classes define."""
+    from wsmd_metric import ray, sentence_transformers, testing
+
+    for module in (wsmd_metric, ray, sentence_transformers, testing):
+        for name in module.__all__:
+            if callable(found := getattr(module, name)):
+                yield name, found
+                for member, value in vars(found).items() if inspect.isclass(found) else ():
+                    value = getattr(value, "fget", getattr(value, "__func__", value))
+                    if member[0] != "_" and inspect.isfunction(value):
+                        yield f"{name}.{member}", value
+
+
+def test_the_public_api_documents_its_arguments():
+    lacking = []
+    for name, found in public_callables():
+        described = inspect.getdoc(found) or ""
+        if name == "WSMD":
+            described += inspect.getdoc(found.__init__)
+        is_record = inspect.isclass(found) and issubclass(found, Warning | wsmd_metric.Trouble)
+        arguments = [] if is_record or found is Settings else inspect.signature(found).parameters
+        missing = [one for one in arguments if one not in ("self", "cls") and one not in described]
+        if missing or not described or described.startswith(f"{name}("):
+            lacking.append((name, missing))
+    assert lacking == []
+
+
+def test_help_and_editors_show_every_option():
+    parameters = inspect.signature(wsmd_metric.WSMD).parameters
+    assert list(parameters)[0] == "preset" and parameters.keys() > vars(Settings()).keys()
+    assert "structure_weight: λ, from 0" in wsmd_metric.WSMD.__init__.__doc__
+
+
+@pytest.mark.parametrize("needs_grounding", [False, pytest.param(True, marks=pytest.mark.full)])
+def test_the_examples_in_docstrings(needs_grounding, strict):
+    names = {name: found for name, found in public_callables() if "." not in name}
+    runner = doctest.DocTestRunner()
+    for name, found in public_callables():
+        text = found.__doc__ or ""
+        if ">>>" in text and needs_grounding == ('WSMD("grounding")' in text):
+            runner.run(doctest.DocTestParser().get_doctest(text, dict(names), name, None, 0))
+    assert runner.tries > 3 and not runner.failures

@@ -70,6 +70,7 @@ def test_the_end_of_2000_tokens_counts(default, paws, punctuated):
     assert 0.9 < default.similarities(ends[:1], ends[1:])[0] < 0.9999
 
 
+@pytest.mark.full
 def test_a_word_longer_than_the_model_reads_is_scored_whole():
     scorer, long = WSMD(model="FacebookAI/roberta-base", layers=[0]), "qx7" * 400
     assert join(scorer.encode([long])[0].sentence.words).replace(" ", "") == long
@@ -99,6 +100,7 @@ def test_scores_still_unpack_into_five_fields(small):
     distances, _, probabilities, _, signature = scores
     assert (distances, probabilities, signature) == (scores.distances, None, small.signature)
     assert pickle.loads(pickle.dumps(scores))._replace(signature="").recalls == scores.recalls
+    assert "precisions=array([" in repr(scores) and "recalls=array([" in repr(scores)
     assert WSMD("default-1", model=SMALL).score(["A dog."], ["A cat."]).recalls is None
 
 

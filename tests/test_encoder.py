@@ -51,17 +51,22 @@ def assert_equal_to_full_pass(encoder, model):
             np.testing.assert_allclose(attention, np.stack(expected), atol=1e-4)
 
 
+LARGER_MODELS = {
+    BERT: 512,
+    "distilbert/distilbert-base-uncased": 512,
+    "FacebookAI/roberta-base": 512,
+    "FacebookAI/xlm-roberta-base": 512,
+    "sentence-transformers/all-mpnet-base-v2": 512,
+    "google-t5/t5-small": 512,
+    "openai-community/gpt2": 1024,
+}
+
+
 @pytest.mark.parametrize(
     ("name", "limit"),
     [
-        (BERT, 512),
-        ("distilbert/distilbert-base-uncased", 512),
-        ("FacebookAI/roberta-base", 512),
-        ("FacebookAI/xlm-roberta-base", 512),
         (SMALL, 512),
-        ("sentence-transformers/all-mpnet-base-v2", 512),
-        ("google-t5/t5-small", 512),
-        ("openai-community/gpt2", 1024),
+        *(pytest.param(*case, marks=pytest.mark.full) for case in LARGER_MODELS.items()),
     ],
 )
 def test_real_models(name, limit):
@@ -80,8 +85,8 @@ def test_real_models(name, limit):
     }
     [encoded] = scorer.encode(["They re-entered Zürich, unhurriedly."])
     assert " ".join(encoded.sentence.words) == "They re - entered Zürich , unhurriedly ."
-    [encoded] = WSMD(model=name, layers=[0]).encode(["It isn't 2.5 km. We left."])
-    assert " ".join(encoded.sentence.words) == "It isn't 2.5 km . We left ."
+    [encoded] = WSMD(model=name, layers=[0]).encode(["It isn't -2.5 km. We left early."])
+    assert " ".join(encoded.sentence.words) == "It isn't -2.5 km . We left early ."
 
 
 @pytest.mark.parametrize("kind", ["albert", "deberta-v2", "modernbert", "electra"])
@@ -104,7 +109,7 @@ def test_stops_after_the_deepest_layer_and_encodes_a_text_once(tokenizer):
 def test_a_text_that_comes_again_in_a_later_chunk_is_not_encoded_again(small, paws):
     expected = small.distances(paws[0][:30], [paws[1][0]] * 30)
     with (
-        mock.patch("wsmd_metric.scoring.batching._CHUNK_BYTES", 1),
+        mock.patch("wsmd_metric.scoring.shelf._CHUNK_BYTES", 1),
         mock.patch.object(Encoder, "encode", autospec=True, side_effect=Encoder.encode) as encode,
     ):
         found = small.distances(paws[0][:30], [paws[1][0]] * 30)
@@ -149,6 +154,7 @@ def test_follows_a_lent_models_weights(tokenizer):
     assert after == WSMD(model=model, tokenizer=tokenizer).distances(TEXTS[:1], TEXTS[2:])
 
 
+@pytest.mark.full
 def test_600_tokens_on_roberta_are_truncated_with_a_warning():
     scorer, long = WSMD("default-1", model="FacebookAI/roberta-base"), "word " * 600
     with pytest.warns(WSMDWarning, match=r"1 row \(row 1\).*512 tokens"):

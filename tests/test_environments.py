@@ -27,7 +27,7 @@ def test_several_threads(small, paws):
     np.testing.assert_allclose(together, [one.distances(a, b) for one, a, b in work], atol=1e-5)
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", ["fork", pytest.param("spawn", marks=pytest.mark.full)])
 def test_workers_started_after_scoring(fitted, paws, method):
     scorer, pairs = fitted("paper-wmd"), (paws[0][:30], paws[1][:30])
     expected = scorer.distances(*pairs)
@@ -44,6 +44,7 @@ def test_datasets_map_in_two_processes(small, paws):
     np.testing.assert_allclose(scored["wsmd"], small.similarities(data["a"], data["b"]), atol=1e-5)
 
 
+@pytest.mark.full
 def test_offline_without_extras_and_with_nowhere_to_cache(small, tmp_path):
     package = shutil.copytree(
         ROOT / "wsmd_metric", tmp_path / "wsmd_metric", ignore=shutil.ignore_patterns("__pycache__")
@@ -77,6 +78,7 @@ def test_offline_without_extras_and_with_nowhere_to_cache(small, tmp_path):
     assert 'pip install ".[sentence-transformers]"' in refusal
 
 
+@pytest.mark.full
 def test_a_few_pairs_do_not_wait_for_compilation(small, paws, tmp_path):
     printed = run_python(
         "import wsmd_metric as w\n"

@@ -11,8 +11,9 @@ A, B = "The dog chased the postman in Leeds.", "The postman chased the dog in Le
 @pytest.mark.parametrize(
     ("preset", "options"),
     [
-        *((one, {}) for one in PRESETS),
-        ("paper-synwmd", {"cost": "swd"}),
+        *((preset, {}) for preset in PRESETS if isinstance(preset, str)),
+        pytest.param("paper-synwmd", {"cost": "swd"}, marks=pytest.mark.full),
+        ("default-2", {}),
         ("default", {"structure_weight": 0}),
     ],
 )
@@ -48,6 +49,16 @@ def test_the_shares_fall_on_the_changed_word_and_add_up_to_the_word_term(fitted,
         assert side.word_shares.sum() == pytest.approx(weight * word_term, abs=1e-6)
 
 
+@pytest.mark.parametrize("preset", ["default", "strict"])
+def test_repeated_sentences_add_up_too(preset, request):
+    scorer, other = request.getfixturevalue(preset), "Nobody came to help him."
+    first, second = f"{A} {other} {A} {A}", f"{B} {B} Nobody helped at all."
+    found = scorer.explain(first, second)
+    assert found.distance == pytest.approx(scorer.distances([first], [second])[0], abs=1e-5)
+    assert found.first.word_shares.sum() == pytest.approx(found.second.word_shares.sum())
+    assert found.sentences[0][1:] == (A, 0)
+
+
 def test_it_points_at_the_swap(default):
     found = default.explain(A, B)
     assert found.structure_part > 5 * found.word_part
@@ -64,6 +75,8 @@ def test_text_stays_text(small, tmp_path):
     dollars = found.first._replace(words=["$\\nosuchcommand$", *found.first.words[1:]])
     type(found)(**vars(found) | {"first": dollars}).save(tmp_path / "figure.svg")
     assert "$\\nosuchcommand$" in (tmp_path / "figure.svg").read_text()
+    found.save(tmp_path / "why.html")
+    assert found.to_html() in (tmp_path / "why.html").read_text()
 
 
 def test_the_command(wsmd, small, tmp_path):

@@ -1,7 +1,9 @@
+import html
 import json
+import re
 
 import pytest
-from support import PARAGRAPHS, PRESETS
+from support import PARAGRAPHS, PRESETS, SUMMARIES
 
 from wsmd_metric import WSMD
 from wsmd_metric.testing import assert_similar
@@ -81,14 +83,15 @@ def test_a_long_text_gives_its_worst_sentences(default, sentences):
     assert recall == pytest.approx(scores.recalls[0], abs=1e-5)
 
 
-def test_chinese_keeps_its_own_spacing():
+def test_chinese_keeps_its_own_spacing(german):
     found = WSMD(lang="zh").explain("警察抓住了小偷。", "小偷抓住了警察。").findings[0]
     assert (found.kind, found.texts) == ("roles changed", ("警察", "小偷"))
 
 
-def test_strict_says_what_contradicts():
-    first, second = "Bees dance. The drug is safe.", "The drug is not safe. Bees dance."
-    explanation = WSMD("strict").explain(first, second)
+def test_strict_says_what_contradicts(strict):
+    first, second = "Bees often dance. The drug is safe.", "The drug is not safe. Bees often dance."
+    explanation = strict.explain(first, second)
+    assert "may contradict: " in str(explanation) and not explanation.remarks
     assert [one[:2] for one in explanation.findings] == [
         ("contradicts", ("The drug is safe.", "The drug is not safe.")),
         ("missing", ("not",)),
@@ -100,3 +103,58 @@ def test_strict_says_what_contradicts():
 def test_a_failed_assertion_names_the_word():
     with pytest.raises(AssertionError, match='missing: "not"'):
         assert_similar("The drug is safe.", "The drug is not safe.", at_least=0.95)
+
+
+def test_whole_sentences_come_first_and_the_number_shows(default):
+    explanation = default.explain(*SUMMARIES)
+    leading = {finding[:2] for finding in explanation.findings[:2]}
+    assert leading == {
+        ("added", ("The mayor has resigned over the affair",)),
+        ("missing", ("A free ferry will carry cyclists",)),
+    }
+    assert explanation.findings[2][:2] == ("replaced", ("1,200", "1,500"))
+    for form in (str(explanation), html.unescape(explanation.to_html(with_figures=False))):
+        places = [form.index(finding.description) for finding in explanation.findings]
+        assert (
+            places == sorted(places) and places[2] < form.index("Smaller differences") < places[-1]
+        )
+
+
+def test_every_added_sentence_is_shown(default):
+    added = [sentence for paragraph in PARAGRAPHS[1:] for sentence in paragraph]
+    explanation = default.explain(" ".join(PARAGRAPHS[0] + added), " ".join(PARAGRAPHS[0]))
+    assert [finding.kind for finding in explanation.findings] == ["added"] * 8
+    assert "Smaller differences" not in str(explanation)
+
+
+def test_the_marked_words_are_those_that_the_finding_names(default):
+    page = default.explain(CHASE, "The postman chased the dog.").to_html(with_figures=False)
+    marked = re.findall(r"<mark[^>]*>(.*?)</mark>", page.partition('class="legend"')[0])
+    assert marked == ["dog", "postman", "postman", "dog"]
+
+
+def test_the_default_says_that_it_underrates_a_negation(default):
+    texts = "No, it does not cover water damage.", "Yes, it covers water damage."
+    [remark] = default.explain(*texts).remarks
+    assert remark.startswith("A negation differs") and "strict" in remark
+    assert not default.explain("Lena moved to Graz.", "Lena went to Graz.").remarks
+
+
+def test_settings_say_what_they_do_not_look_at(default, fitted):
+    negated = fitted("paper-wmd").explain("The drug is not safe.", "The drug is safe.")
+    swapped = default.replace(structure_weight=0).explain(CHASE, "The postman chased the dog.")
+    assert 'stop words, such as "not"' in str(negated) and "do not look at roles" in str(swapped)
+    assert "No word is added" not in f"{negated} {swapped}"
+
+
+def test_roles_in_german(german):
+    found = german.explain("Die Katze jagt den Hund.", "Der Hund jagt die Katze.").findings[0]
+    assert found[:2] == ("roles changed", ("Katze", "Hund"))
+
+
+def test_one_contradiction_among_several_sentences_is_listed_once(strict):
+    first = "The shop is open on Sundays. It sells fresh bread. Its owner is Lena."
+    second = "The shop, which sells fresh bread, is not open on Sundays. Its owner is Lena."
+    explanation = strict.explain(first, second)
+    assert sum(check.contradiction > 0.5 for check in explanation.checks) > 1
+    assert [finding.kind for finding in explanation.findings].count("contradicts") == 1

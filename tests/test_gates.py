@@ -1,52 +1,16 @@
-"""Keeping a checkpoint, and failing a build."""
+"""Failing a test, and failing a build."""
 
 import json
 import logging
 
-import datasets
 import evaluate
 import pytest
-import transformers
 from support import PARAGRAPHS, SMALL, read_csv, write_csv
 
 import wsmd_metric
 from wsmd_metric.testing import assert_similar
 
 WHOLE, PART = " ".join(PARAGRAPHS[0][:2]), PARAGRAPHS[0][0]
-
-
-def test_a_seq2seq_trainer_keeps_its_best_checkpoint(small, tmp_path):
-    tokenizer = transformers.AutoTokenizer.from_pretrained("google-t5/t5-small")
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained("google-t5/t5-small")
-    texts = PARAGRAPHS[0]
-
-    def rows(targets):
-        return datasets.Dataset.from_dict(
-            dict(tokenizer([f"summarize: {one}" for one in texts], text_target=targets))
-        )
-
-    arguments = transformers.Seq2SeqTrainingArguments(
-        tmp_path, num_train_epochs=3, learning_rate=5e-4, eval_strategy="epoch",
-        save_strategy="epoch", save_only_model=True, load_best_model_at_end=True,
-        metric_for_best_model="wsmd_similarity", predict_with_generate=True,
-        generation_max_length=14, per_device_eval_batch_size=2, report_to=[], use_cpu=True,
-    )  # fmt: skip
-    trainer = transformers.Seq2SeqTrainer(
-        model,
-        arguments,
-        transformers.DataCollatorForSeq2Seq(tokenizer, model),
-        train_dataset=rows(["bananas"] * 4),  # so that training makes the model worse
-        eval_dataset=rows(texts),
-        compute_metrics=wsmd_metric.trainer_metrics(tokenizer, model=SMALL),
-    )
-    trainer.train()
-    logged = [
-        one["eval_wsmd_similarity"] for one in trainer.state.log_history if "eval_loss" in one
-    ]
-    final = trainer.evaluate()
-    trainer.log_metrics("eval", final)
-    assert final["eval_wsmd_similarity"] == pytest.approx(max(logged), abs=1e-4)
-    assert max(logged) > min(logged) + 0.05
 
 
 def test_numbers_only(small):
@@ -92,3 +56,54 @@ def test_a_registered_metric_loads_without_a_notice(monkeypatch, caplog):
     monkeypatch.setattr(logger, "filters", [])
     evaluate.load("wsmd")
     assert "latest cached version" in caplog.text
+
+
+def test_an_assertion_at_1_passes_and_a_long_text_fails_as_an_assertion(small):
+    assert_similar(" ".join(PARAGRAPHS[0][::-1]), " ".join(PARAGRAPHS[0]), 1.0, model=SMALL)
+    with pytest.raises(AssertionError, match="(?s)below 0.8.*explain takes at most"):
+        assert_similar(f"{PART} " * 600, PART, model=SMALL)
+
+
+RETRACTED = "The window is 30 days. Sorry, that is wrong: it is 14 days.", "The window is 30 days."
+
+
+def test_a_limit_on_the_contradiction(strict, wsmd, tmp_path):
+    assert_similar(*RETRACTED, 0.9, "recall", preset="strict")
+    with pytest.raises(AssertionError, match="contradiction is .*above 0.5"):
+        assert_similar(*RETRACTED, 0.9, "recall", preset="strict", max_contradiction=0.5)
+    path = write_csv(tmp_path / "a.csv", [["prediction", "reference"], RETRACTED, [PART, WHOLE]])
+    run = wsmd("score", path, "--preset", "strict", "--max-contradiction", 0.5)
+    assert run.code == 3 and "line 2: contradiction" in run.err and "1 of 2 rows" in run.err
+    assert "has no contradiction" in wsmd("score", path, "--max-contradiction", 0.5).err
+
+
+def test_a_pass_rate(wsmd, tmp_path):
+    rows = [["prediction", "reference"], *[[WHOLE, WHOLE]] * 9, ["It may snow.", WHOLE]]
+    command = ["score", write_csv(tmp_path / "a.csv", rows), "--model", SMALL]
+    assert wsmd(*command, "--fail-under", 1, "--min-pass-rate", 0.9).code == 0
+    run = wsmd(*command, "--fail-under", 1, "--min-pass-rate", 0.91)
+    assert run.code == 3 and "90.00% is below" in run.err
+    assert "no effect" in wsmd(*command, "--min-pass-rate", 0.9).err
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "csv", "parquet"])
+def test_a_baseline_pairs_rows_in_any_order(wsmd, tmp_path, kind):
+    references = [*PARAGRAPHS[0], "=1+1 is two.", "-5 degrees,\nat night"]
+    rows, baseline = [[text, text] for text in references], tmp_path / f"old.{kind}"
+
+    def run(rows, *flags):
+        path = write_csv(tmp_path / "a.csv", [["prediction", "reference"], *rows])
+        return wsmd("score", path, "--model", SMALL, *flags)
+
+    run(rows, "-o", baseline)
+    gate = "--baseline", baseline, "--max-drop"
+    same = run(rows[::-1], *gate, 0)
+    assert same.code == 0 and "Over 6 paired rows" in same.err
+    worse = [["A new row.", "Its reference."], *rows[1:], ["It may snow.", references[0]]]
+    failed = run(worse, *gate, 0.1)
+    assert failed.code == 3 and "line 9: 1.000 to 0." in failed.err and "1 new row" in failed.err
+    assert run(worse, *gate, 0.2).code == 0
+    assert "another signature" in run(rows, *gate, 0.1, "--structure-weight", 0.2).err
+    assert "No row has" in run(worse[:1], *gate, 0.1).err
+    assert "is also the input" in run(rows, *gate, 0.1, "-o", baseline).err
+    assert "go together" in run(rows, *gate[:2]).err

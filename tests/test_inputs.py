@@ -123,6 +123,8 @@ def test_bad_labels(labels, message):
     ("options", "message"),
     [
         ({"layer": 3}, "Did you mean 'layers'.*The options are"),
+        ({"preset": "default-2", "keep_reasoning": True}, "no effect"),
+        ({"fusion": "grounding"}, 'goes with the preset "grounding"'),
         ({"preset": "paper"}, "paper-wmd"),
         ({"structure_weight": 1.5}, "from 0 to 1"),
         ({"structure_weight": float("nan")}, "from 0 to 1"),
@@ -157,13 +159,14 @@ CHANGES = [
     ("embedding_layer", 2),
     ("layers", "0-1"),
     ("heads", [(1, 1)]),
-    *(("weights", one) for one in ("uniform", "idf", "norm", "swf")),
-    *(("cost", one) for one in ("euclidean", "swd")),
+    *(("weights", one) for one in ("uniform", "idf", "norm")),
+    ("cost", "euclidean"),
     *(("whitening", one) for one in ("none", "corpus")),
     ("words", "first-token"),
     ("attention", "raw"),
     *(("fusion", one) for one in ("sum", "structure-only")),
     ("method_version", 1),
+    ("method_version", 2),
     ("sentence_weight", 0),
     ("drop_stop_words", True),
     ("prompt", "query: "),
@@ -173,7 +176,14 @@ CHANGES = [
 
 
 @pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
-@pytest.mark.parametrize(("name", "value"), CHANGES)
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *CHANGES,
+        pytest.param("weights", "swf", marks=pytest.mark.full),
+        pytest.param("cost", "swd", marks=pytest.mark.full),
+    ],
+)
 def test_each_signed_option_changes_score_and_signature(small, default, paws, name, value):
     changed, pairs = small.replace(**{name: value}), (paws[0][:4], paws[1][:4])
     assert changed.signature != small.signature
@@ -184,9 +194,11 @@ def test_every_signed_option_is_tried():
     signed = {option.name for option in fields(Settings) if option.metadata["signed"]}
     assert signed - {name for name, _ in CHANGES} == {
         "entailment_model",
+        "keep_reasoning",
         "parser",
+        "region",
         "whitening_offset",
-    }  # in test_strict.py and test_paper.py
+    }  # in test_strict.py, test_degenerate.py and test_paper.py
 
 
 def test_the_signature_holds_nothing_that_cannot_change_a_score(small):

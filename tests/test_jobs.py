@@ -7,6 +7,7 @@ import time
 from unittest import mock
 
 import numpy as np
+import pytest
 from support import COMMAND, SMALL, read_csv, write_csv
 
 from wsmd_metric.jobs import chunks, job, on_ray
@@ -34,15 +35,16 @@ def interrupt(wsmd, *arguments):
         assert wsmd(*arguments).code != 0
 
 
+@pytest.mark.full
 def test_killed_and_resumed_writes_what_an_unbroken_run_does(wsmd, tmp_path):
-    pairs, output = many_pairs(tmp_path / "pairs.csv", 6000), tmp_path / "scores.csv"
+    pairs, output = many_pairs(tmp_path / "pairs.csv", 3000), tmp_path / "scores.csv"
     options = [*QUICK, "--weights", "idf"]
     output.write_text("an earlier result")
     with subprocess.Popen([*COMMAND, "score", pairs, "-o", output, *options]) as run:
         while not finished_rows(output) and run.poll() is None:
             time.sleep(0.01)
         run.kill()
-    assert 0 < finished_rows(output) < 6000 and output.read_text() == "an earlier result"
+    assert 0 < finished_rows(output) < 3000 and output.read_text() == "an earlier result"
     assert "Resuming" in wsmd("score", pairs, "-o", output, *options).err
     wsmd("score", pairs, "-o", tmp_path / "unbroken.csv", *options)
     assert output.read_bytes() == (tmp_path / "unbroken.csv").read_bytes()
@@ -104,6 +106,7 @@ def test_two_runs_cannot_share_an_output(wsmd, tmp_path):
         assert "Another run is writing" in wsmd("score", pairs, "-o", output, *QUICK).err
 
 
+@pytest.mark.full
 def test_score_on_a_local_ray(wsmd, tmp_path):
     pairs = many_pairs(tmp_path / "pairs.csv", 1100)
     command = ["score", pairs, "--json", *QUICK, "--weights", "idf"]
@@ -117,6 +120,7 @@ def test_score_on_a_local_ray(wsmd, tmp_path):
         np.testing.assert_allclose(spread[key], alone[key], atol=1e-4)
 
 
+@pytest.mark.full
 def test_each_row_once_when_a_ray_worker_is_killed(fitted, paws, tmp_path):
     import ray
 

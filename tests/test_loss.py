@@ -1,4 +1,5 @@
 import json
+import pickle
 from unittest import mock
 
 import numpy as np
@@ -13,7 +14,7 @@ from sentence_transformers import (
 from support import PARAGRAPHS, SMALL
 
 from wsmd_metric import WSMDWarning
-from wsmd_metric.methods.default.comparing import Comparer
+from wsmd_metric.methods.default import structure
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 
 ANCHORS = ["The dog chased the postman.", "Ada paid Tom.", "A fox bit the hen.", "Rain hit Graz."]
@@ -64,15 +65,15 @@ def test_its_similarities_are_the_scorers(model, paws, options):
 
 
 def test_gradients_match_finite_differences_with_the_plans_fixed(model):
-    loss, solve, plans = WSMDLoss(model), Comparer.plans, {}
+    loss, solve, plans = WSMDLoss(model), structure.solve_plans, {}
     first, second = [*ANCHORS, " ".join(PARAGRAPHS[0])], [*OTHER, " ".join(PARAGRAPHS[1][:2])]
 
-    def fixed(self, batch, *more):
-        key = tuple((link.pair, link.places) for link in batch.links)
-        return plans.setdefault(key, solve(self, batch, *more))
+    def fixed(links, *more):
+        key = tuple((link.pair, link.places) for link in links)
+        return plans.setdefault(key, solve(links, *more))
 
     weights = dict(model.transformers_model.named_parameters())
-    with mock.patch.object(Comparer, "plans", fixed):
+    with mock.patch.object(structure, "solve_plans", fixed):
         loss.similarities(first, second).sum().backward()
         for name in (
             "attention.self.query.weight",
@@ -139,6 +140,7 @@ def test_prompts_are_read_as_in_encode(model, tmp_path):
     assert found == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.full
 def test_accumulated_steps_equal_one_large_step(tmp_path):
     def norm(**batching):
         trainer = trainer_for(
@@ -151,6 +153,7 @@ def test_accumulated_steps_equal_one_large_step(tmp_path):
     assert halves == pytest.approx(norm(per_device_train_batch_size=4), rel=1e-3)
 
 
+@pytest.mark.full
 def test_mixed_precision_is_followed(tmp_path):
     def run(bf16):
         model = SentenceTransformer(SMALL)
@@ -160,6 +163,7 @@ def test_mixed_precision_is_followed(tmp_path):
     assert 1e-5 < abs(mixed[0] - exact[0]) < 0.2 and mixed[1] < mixed[0]
 
 
+@pytest.mark.full
 def test_a_resumed_run_ends_where_a_whole_one_does(model, tmp_path):
     run = {"max_steps": 3, "save_strategy": "steps", "save_steps": 2}
     heads = [(1, 0), (4, 2)]
@@ -212,3 +216,20 @@ def test_set_ups_that_would_train_on_something_else_are_refused(model, tmp_path)
         trainer_for(model, tmp_path, {"a": ANCHORS, "b": SAME}).train()
     with pytest.raises(ValueError, match="token ids without their texts"):
         trainer_for(SentenceTransformer(SMALL), tmp_path, loss=WSMDLoss(model)).train()
+
+
+def test_the_collator_can_be_sent_to_a_spawned_worker(model, tmp_path):
+    collator = pickle.loads(pickle.dumps(trainer_for(model, tmp_path).data_collator))
+    batch = collator([{"a": "One text.", "b": "Another.", "label": 1}])
+    assert bytes(batch["a_wsmd_texts"][0].tolist()).startswith(b"One text.")
+
+
+def test_model_init_takes_the_loss_as_a_callable(model, tmp_path):
+    expected = losses(trainer_for(model, tmp_path, max_steps=1))
+    trainer = SentenceTransformerTrainer(
+        args=trainer_for(model, tmp_path, max_steps=1).args,
+        train_dataset=Dataset.from_dict(PAIRS),
+        loss=lambda fresh: WSMDLoss(fresh),
+        model_init=lambda: SentenceTransformer(SMALL),
+    )
+    assert losses(trainer) == pytest.approx(expected, abs=1e-4)

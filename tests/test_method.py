@@ -10,8 +10,9 @@ from support import SMALL
 from transformers import AutoModel, AutoTokenizer
 
 from wsmd_metric import WSMD
-from wsmd_metric.methods import Statistics
-from wsmd_metric.methods.default.comparing import Comparer
+from wsmd_metric.methods.default import structure
+from wsmd_metric.methods.default.alignment import scores_of
+from wsmd_metric.reading import Statistics
 
 HEADS = [(1, 4), (2, 3), (4, 1)]
 PAIRS = [
@@ -23,34 +24,55 @@ PAIRS = [
         ["Tom swept the yard.", "Mira lit the kiln."],
     ),
     (
-        ["The ferry left late.", "Fog covered the bay.", "Nobody complained."],
+        ["The ferry left late.", "Fog covered the bay.", "Nobody on board complained."],
         ["The bay was covered by fog.", "The boat departed late, and a gull followed it."],
     ),
+    (
+        ["The lamp needs 6 bulbs.", "It hangs in the hall hall hall.", "The lamp needs 6 bulbs."],
+        ["A lamp in the hall needs 8 bulbs."],
+    ),
+    (["We sing at dusk.", "The hall is cold."] * 2, ["We dance at dusk."] * 3 + ["It is cold."]),
 ]
 FIRST, SECOND = ([" ".join(pair[side]) for pair in PAIRS] for side in (0, 1))
 
 
-def test_version_2(small):
-    scorer = small.replace(heads=HEADS)
-    expected = np.array([plain_method.version_2(SMALL, HEADS, *pair) for pair in PAIRS])
-    scores = scorer.score(FIRST, SECOND)
+@pytest.mark.parametrize(
+    ("version", "plain", "pairs"),
+    [(2, plain_method.version_2, PAIRS[:5]), (3, plain_method.version_3, PAIRS)],
+)
+def test_precision_and_recall(small, version, plain, pairs):
+    scorer = small.replace(heads=HEADS, method_version=version)
+    expected = np.array([plain(SMALL, HEADS, *pair) for pair in pairs])
+    texts = FIRST[: len(pairs)], SECOND[: len(pairs)]
+    scores = scorer.score(*texts)
     np.testing.assert_allclose(scores.precisions, expected[:, 0].mean(axis=1), atol=1e-5)
     np.testing.assert_allclose(scores.recalls, expected[:, 1].mean(axis=1), atol=1e-5)
-    by_head = scorer.head_scores(FIRST, SECOND).distances
+    by_head = scorer.head_scores(*texts).distances
     np.testing.assert_allclose(by_head, 1 - expected.mean(axis=1), atol=1e-5)
+
+
+def test_an_alignment_names_links_partners_and_spans(small):
+    texts = "Tom **swept** the yard. Mira lit the kiln.", "MIRA FIRED THE KILN. Tom swept the yard."
+    method, reader = small._method, small._method.reader
+    splits = list(reader.split(texts).values())
+    alignment = method.align([tuple(reader.read(splits, method.heads, Statistics()))])
+    assert sorted(link.places for link in alignment.links) == [(0, 1), (1, 0)]
+    words = [split.given[slice(*span)] for split in splits for span in split.word_spans()]
+    partners = {words[slot]: words[alignment.partners[slot]] for slot in range(10)}
+    assert (partners["swept"], partners["lit"], partners["kiln"]) == ("swept", "FIRED", "KILN")
 
 
 def test_version_1_and_each_words_share(small):
     scorer = WSMD("default-1", model=SMALL, heads=HEADS)
-    by_head = scorer.head_scores(FIRST, SECOND).distances
-    for pair, *texts, found in zip(PAIRS, FIRST, SECOND, by_head, strict=True):
+    by_head = scorer.head_scores(FIRST[:5], SECOND[:5]).distances
+    for pair, *texts, found in zip(PAIRS, FIRST, SECOND, by_head, strict=False):
         np.testing.assert_allclose(found, plain_method.version_1(SMALL, HEADS, *pair)[0], atol=1e-5)
         if len(pair[0][0].split()) > 1:
             explanation = scorer.explain(*texts)
             for side, order in ((explanation.first, pair), (explanation.second, pair[::-1])):
-                _, words, structure = plain_method.version_1(SMALL, HEADS, *order)
+                _, words, of_structure = plain_method.version_1(SMALL, HEADS, *order)
                 np.testing.assert_allclose(side.word_shares, words, atol=1e-5)
-                np.testing.assert_allclose(side.structure_shares, structure, atol=1e-5)
+                np.testing.assert_allclose(side.structure_shares, of_structure, atol=1e-5)
 
 
 @pytest.mark.parametrize("preset", ["default", "default-1"])
@@ -58,16 +80,18 @@ def test_gradients_reach_a_lent_model_and_match_finite_differences(preset):
     model = AutoModel.from_pretrained(SMALL)
     lent = {"model": model, "tokenizer": AutoTokenizer.from_pretrained(SMALL)}
     method = WSMD(preset, heads=HEADS, **lent)._method
-    splits = method.split([*FIRST, *SECOND])
+    splits = method.reader.split([*FIRST, *SECOND])
 
     def distance():
-        records = method.prepare(list(splits.values()), HEADS, Statistics(), gradients=True)
+        records = method.reader.read(list(splits.values()), HEADS, Statistics(), gradients=True)
         of_text = dict(zip(splits, records, strict=True))
         pairs = [(of_text[a], of_text[b]) for a, b in zip(FIRST, SECOND, strict=True)]
-        return method.tensor_terms(pairs, precise=True)["distance"].sum()
+        return scores_of(method.align(pairs, precise=True))["distance"].sum()
 
-    plans, solve = [], Comparer.plans
-    with mock.patch.object(Comparer, "plans", lambda *a: plans.append(solve(*a)) or plans[-1]):
+    plans, solve = [], structure.solve_plans
+    with mock.patch.object(
+        structure, "solve_plans", lambda *a: plans.append(solve(*a)) or plans[-1]
+    ):
         distance().backward()
     assert all(one.grad.isfinite().all() for one in model.encoder.parameters())
     weight = model.encoder.layer[2].attention.self.query.weight
@@ -75,6 +99,6 @@ def test_gradients_reach_a_lent_model_and_match_finite_differences(preset):
     for move in (step, -2 * step):
         with torch.no_grad():
             weight += move
-        with mock.patch.object(Comparer, "plans", side_effect=plans):
+        with mock.patch.object(structure, "solve_plans", side_effect=plans):
             ends.append(distance().item())
     assert (ends[0] - ends[1]) / 0.004 == pytest.approx(weight.grad.norm().item(), rel=0.02)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from unittest import mock
 
+import datasets
 import evaluate
 import numpy as np
 import pandas as pd
@@ -160,6 +161,7 @@ def test_survives_pickling(metric):
     assert pickle.loads(pickle.dumps(metric)).compute(predictions=[A], references=[B]) == expected
 
 
+@pytest.mark.full
 def test_several_processes(metric, tmp_path):
     shared = {"num_process": 2, "experiment_id": "two", "cache_dir": str(tmp_path)}
     program = (
@@ -171,3 +173,18 @@ def test_several_processes(metric, tmp_path):
         result = load(process_id=0, **shared).compute(predictions=[A], references=[B], labels=[0])
     assert other.returncode == 0
     assert result == metric.compute(predictions=[A, A], references=[B, [C, "x"]], labels=[0, 1])
+
+
+def test_an_evaluators_bootstrap_gets_numbers_only(metric):
+    class Echo:
+        task = "text2text-generation"
+
+        def __call__(self, texts, **_):
+            return [{"generated_text": text} for text in texts]
+
+    data = datasets.Dataset.from_dict({"text": [A, A, A, C], "label": [A, B, C, B]})
+    result = evaluate.evaluator(Echo.task).compute(
+        Echo(), data, metric=metric, strategy="bootstrap", n_resamples=8, random_state=0
+    )
+    low, high = result["wsmd_similarity"]["confidence_interval"]
+    assert 0.5 < low < high <= 1

@@ -1,13 +1,12 @@
 import re
-import shutil
 import threading
 from pathlib import Path
 
 import openpyxl
 import pytest
 from gradio_client import Client, handle_file
-from playwright.sync_api import expect, sync_playwright
-from support import SMALL, read_csv, write_csv
+from playwright.sync_api import expect
+from support import SMALL, SUMMARIES, read_csv, write_csv
 
 from wsmd_metric.demo import launch, service, wording
 from wsmd_metric.demo.page import EXAMPLES
@@ -17,13 +16,10 @@ expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
-def browser_and_address(default, small):
+def browser_and_address(browser, default, small):
     served = launch(block=False)
     assert served.local_url.startswith("http://127.0.0.1:")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser, served.local_url
-        browser.close()
+    yield browser, served.local_url
     served.close()
 
 
@@ -99,7 +95,7 @@ def test_type_score_and_see_the_figures(visit, default):
 
 def test_refusals_and_hostile_text(visit):
     page = visit()
-    for first, message in [(" ", "first text is empty"), ("x" * 1001, "the limit here is 1,000")]:
+    for first, message in [(" ", "first text is empty"), ("x" * 15_001, "limit here is 15,000")]:
         fill(page, first, B)
         press_score(page)
         expect(page.locator("#result")).to_contain_text(message)
@@ -109,8 +105,8 @@ def test_refusals_and_hostile_text(visit):
         "It costs $x$ or $$y$$",
     )
     press_score(page)
-    expect(page.locator("#result")).to_contain_text("< script >")
-    expect(page.locator("#result")).to_contain_text("$ x $")
+    expect(page.locator("#result")).to_contain_text("<script>window.ran")
+    expect(page.locator("#result")).to_contain_text("$x$")
     assert page.evaluate("window.ran") is None and not page.locator("#result .katex").count()
 
 
@@ -150,16 +146,8 @@ def test_two_visitors_each_get_their_own_result(visit, default, small):
     expect_score(other, small.replace(structure_weight=0.9), A, B)
 
 
-def shades(page):
-    """The opacity of each word's orange."""
-    styles = page.locator(".shaded span[title]").evaluate_all(
-        "all => all.map(s => s.style.background)"
-    )
-    return [float(re.findall(r"[\d.]+", style)[-1]) for style in styles]
-
-
 def test_findings_lead_and_the_page_says_how_to_read_them(visit, default):
-    page, strongest = visit(), []
+    page = visit()
     for name, finding in (
         ("Passive, same meaning", "Reordered"),
         ("Reversed direction", "Roles changed"),
@@ -167,8 +155,7 @@ def test_findings_lead_and_the_page_says_how_to_read_them(visit, default):
         press(page, name)
         expect_score(page, default, *EXAMPLES[name][:2])
         expect(page.locator(".wsmd-explanation > :first-child li").first).to_contain_text(finding)
-        strongest.append(sum(shades(page)) / len(shades(page)))
-    assert strongest[0] < 0.8 * strongest[1]
+    assert page.locator(".diff mark").all_inner_texts() == ["Oslo", "Lima", "Lima", "Oslo"]
     expect(page.locator("#result")).to_contain_text("1 means the same text")
     for name in ("preset", "lang", "model", "weight", "first", "second"):
         expect(page.get_by_text(wording.HELP[name])).to_be_visible()
@@ -309,7 +296,7 @@ def test_the_legend_holds_in_the_dark(visit):
     page = visit(color_scheme="dark")
     press(page, "Swapped roles")
     expect(page.locator("body")).to_have_class(re.compile("dark"))
-    expect(page.locator(".legend")).to_contain_text("The more orange a word")
+    expect(page.locator(".legend")).to_contain_text("Marked words are in a finding")
     assert not re.search("darker|lighter", page.locator("#result").inner_text())
 
 
@@ -327,3 +314,87 @@ def test_the_api_routes(visit, default, tmp_path):
 def test_only_listed_models_load(tmp_path):
     with pytest.raises(ValueError, match="Choose one of"):
         service.pair_report(A, B, "default", str(tmp_path), "en", 0.5)
+
+
+def test_a_summary_shows_whole_sentences_and_the_number_and_opens_the_rest(visit):
+    page = visit()
+    fill(page, *SUMMARIES)
+    press_score(page)
+    findings = page.locator(".findings li:visible")
+    expect(findings.nth(2)).to_contain_text('"1,200" stands where the second text has "1,500"')
+    assert {text.split()[0] for text in findings.all_inner_texts()[:2]} == {"Added", "Missing"}
+    expect(page.locator(".remark")).to_contain_text("A number differs")
+    before = findings.count()
+    page.get_by_text("Smaller differences").click()
+    assert findings.count() > before
+
+
+def test_a_news_article_fits(visit, default, paws):
+    page, article = visit(), " ".join(paws[0][:50])
+    assert len(article) > 5000
+    fill(page, paws[1][0], article)
+    press_score(page)
+    expect_score(page, default, paws[1][0], article)
+
+
+def test_strict_fits_a_phone(visit, strict):
+    page = visit(viewport={"width": 390, "height": 700})
+    choose(page, "Preset", "strict")
+    fill(page, *SUMMARIES)
+    press_score(page)
+    page.get_by_text("Details", exact=True).click()
+    boxes = [
+        cell.bounding_box() for cell in page.locator("#result td.long, .pair > :visible").all()
+    ]
+    assert len(boxes) > 10 and all(box["x"] + box["width"] <= 390 for box in boxes)
+
+
+def test_the_grounding_example_shows_a_claims_evidence(visit):
+    page = visit()
+    press(page, "An answer and its source")
+    expect(control(page, "Preset")).to_have_value("grounding")
+    expect(page.locator(".claim.contradicted")).to_have_text("Return shipping is free of charge.")
+    expect(page.locator(".claim")).to_have_count(4)
+    page.locator(".claim", has_text="receipt").click()
+    expect(page.locator(".chosen:visible")).to_contain_text("Please enclose your receipt")
+    press(page, "Swapped roles")
+    expect(page.locator(".findings")).to_contain_text("Roles changed")
+
+
+def test_notes_name_their_cause(visit, tmp_path):
+    page = visit()
+    choose(page, "Language", "de")
+    choose(page, "Model", SMALL.rpartition("/")[2])
+    fill(page, *EXAMPLES["German"][:2])
+    press_score(page)
+    expect(page.locator("#result .note")).to_contain_text("knows English only")
+    upload(page, write_csv(tmp_path / "header.csv", [["prediction", "reference"]]))
+    expect(page.locator("#preview")).to_contain_text("a header, but no rows")
+
+    page = visit()
+    upload(page, write_csv(tmp_path / "one.csv", [["prediction", "reference"], [A, B]]))
+    choose(page, "Prediction column", "reference")
+    press(page, "Score the file")
+    expect(page.locator("#outcome")).to_contain_text("Scored 1 row;")
+    expect(page.locator("#outcome")).to_contain_text("both prediction and reference")
+
+
+def test_a_control_answers_the_readers_question(visit, tmp_path):
+    (tmp_path / "both.csv").write_text("Yes, it is;No, it is not\nWell, it may;Sure, it will\n")
+    page = visit()
+    upload(page, tmp_path / "both.csv")
+    expect(page.locator("#preview")).to_contain_text("Set Separator")
+    choose(page, "Separator", "Semicolon")
+    expect(page.locator("#preview td", has_text="Sure, it will")).to_be_visible()
+
+
+def test_no_row_of_a_workbook_with_merged_cells_is_lost(visit, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["topic", "prediction", "reference"], ["Dogs", A, B], [None, B, A], [None, A, A]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A4")
+    book.save(tmp_path / "merged.xlsx")
+    page = visit()
+    upload(page, tmp_path / "merged.xlsx")
+    press(page, "Score the file")
+    assert [row["prediction"] for row in downloaded(page)] == [A, B, A]

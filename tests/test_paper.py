@@ -4,8 +4,9 @@ import sys
 import numpy as np
 import pytest
 import spacy
-from support import BERT, SMALL
+from support import BERT, ROOT, SMALL
 
+from benchmarks.sharing import shared_models
 from wsmd_metric import WSMD
 from wsmd_metric.text import parsers
 from wsmd_metric.text.stop_words import STOP_WORDS
@@ -15,12 +16,15 @@ pytestmark = pytest.mark.filterwarnings("ignore:Corpus statistics")
 
 @pytest.fixture(scope="module")
 def bert():
-    return WSMD("paper-wmd")  # keeps the model loaded
+    """All settings share one pass of the model over each text."""
+    scorer = WSMD("paper-wmd")
+    with shared_models([scorer]):
+        yield scorer
 
 
 @pytest.fixture(scope="module")
-def reference(data_folder):
-    return json.loads((data_folder / "reference-values.json").read_text())
+def reference():
+    return json.loads((ROOT / "tests/stored/authors/reference-values.json").read_text())
 
 
 @pytest.mark.parametrize("case", range(12))
@@ -45,6 +49,7 @@ def test_the_stop_words_are_the_authors(reference):
     assert set(reference["stop_words"]) == STOP_WORDS
 
 
+@pytest.mark.full
 def test_the_presets_are_the_published_settings(bert):
     for preset, weights, cost in [
         ("wmd", "idf", "euclidean"),
@@ -59,7 +64,7 @@ def test_the_presets_are_the_published_settings(bert):
         assert scorer.heads == tuple((7, head) for head in range(12))
 
 
-def test_whitened_auc_matches_the_authors_code(data_folder, bert):
+def test_whitened_auc_matches_the_authors_code(data_folder):
     from benchmarks import data, paper
 
     pairs = data.shortest_pairs(data.read(data_folder / "paws-wiki/dev.tsv"), 1500)
@@ -96,6 +101,7 @@ def test_head_terms_add_up_to_the_distance(fitted, paws):
     np.testing.assert_allclose(scores.distances.mean(axis=1), scorer.distances(*pairs))
 
 
+@pytest.mark.full
 def test_spacy_gives_the_tree_that_a_user_would():
     pipeline = spacy.load("en_core_web_sm")
     parses = {

@@ -105,8 +105,47 @@ def test_the_agree_command_and_the_metric_give_kendall(small, outputs, wsmd, tmp
 
 def test_the_short_signature_is_short_and_follows_every_option(default):
     assert default.short_signature == short_signature(default.signature)
-    assert default.short_signature.startswith("wsmd:2|all-MiniLM-L12-v2|en|")
+    assert default.short_signature.startswith("wsmd:3|all-MiniLM-L12-v2|en|")
     assert len(default.short_signature) < 50
     assert default.replace(sentence_weight=0.2).short_signature != default.short_signature
     with pytest.raises(ValueError, match="not the long form"):
         short_signature(default.short_signature)
+
+
+def test_segments_pair_rows_that_share_a_reference(small, wsmd, tmp_path):
+    outputs = {"one": "It is.", "two": "It may snow."}
+    rows = [["a", segment, text, "It is."] for segment, text in outputs.items()]
+    rows += [["b", *row[1:]] for row in rows[::-1]]
+    path = write_csv(tmp_path / "a.csv", [["system", "segment", "prediction", "reference"], *rows])
+    command = ["compare", path, "--model", SMALL, "--json", "--system-column", "system"]
+    by_order, by_segment = (
+        json.loads(wsmd(*command, *more).out)["differences"][0]["rows"]
+        for more in ([], ["--segment-column", "segment"])
+    )
+    assert by_order and not by_segment
+
+
+def test_other_metrics_and_ratings_are_columns_of_the_table(small, outputs, wsmd, tmp_path):
+    systems, references, _ = outputs
+    others = {
+        "BLEU": {"good": [30] * 24, "half": [40] * 24},
+        "errors": {"good": [0, 1] * 12, "half": [3] * 24},
+    }
+    result = compare(systems, references, scorer=small, others=others, lower_is_better=["errors"])
+    header, _, good, half, *_ = result.to_table().splitlines()
+    assert header == "| System | WSMD similarity | BLEU | errors (lower is better) |"
+    assert good.endswith("| 30.000† | **0.500** |") and half.endswith("| **40.000** | 3.000† |")
+
+    tall = [["system", "prediction", "reference", "BLEU", "errors"]]
+    for name, texts in systems.items():
+        columns = texts, references, others["BLEU"][name], others["errors"][name]
+        tall += [[name, *row] for row in zip(*columns, strict=True)]
+    numbers = {f"{name}_{metric}": others[metric][name] for metric in others for name in systems}
+    columns = systems | {"reference": references} | numbers
+    wide = [list(columns), *zip(*columns.values(), strict=True)]
+    flags = "--model", SMALL, "--table", "markdown", "--with-column", "BLEU", "--lower-is-better"
+    for rows, more in (wide, []), (tall, ["--system-column", "system"]):
+        run = wsmd("compare", write_csv(tmp_path / "out.csv", rows), *flags, "errors", *more)
+        assert run.out == result.to_table() + "\n"
+    lacking = wsmd("compare", write_csv(tmp_path / "out.csv", wide), *flags, "TER")
+    assert "named like good_TER" in lacking.err

@@ -35,6 +35,18 @@ def test_probed_once_signed_and_saved(small, monkeypatch, tmp_path):
     assert tuple(map(tuple, stored)) == small.heads
 
 
+@pytest.mark.parametrize(
+    "damage", [{"heads": [[0, 0]]}, {"heads": [[99, 0]]}, {"format_version": 99}, {"checksum": ""}]
+)
+def test_a_damaged_cache_is_probed_again(small, monkeypatch, tmp_path, damage):
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path))
+    with mock.patch.object(probe, "_best_heads", return_value=small.heads) as probing:
+        WSMD(**lent())
+        [cached] = tmp_path.rglob("*.json")
+        cached.write_text(json.dumps(json.loads(cached.read_text()) | damage))
+        assert WSMD(**lent()).heads == small.heads and probing.call_count == 2
+
+
 def test_they_stay_while_a_model_trains(small):
     given = lent()
     scorer = WSMD(**given)
@@ -51,7 +63,7 @@ def test_another_model_gets_its_own(small, default):
     assert small.replace(model=default.settings.model).heads == default.heads
 
 
-@pytest.mark.parametrize("model", [BERT, SMALL])
+@pytest.mark.parametrize("model", [pytest.param(BERT, marks=pytest.mark.full), SMALL])
 def test_the_passive_beats_the_swap_on_sentences_that_the_probe_lacks(model):
     scorer, wins = WSMD(model=model), 0
     for a, verb, b in [

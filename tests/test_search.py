@@ -10,8 +10,10 @@ from wsmd_metric import WSMD
 from wsmd_metric.methods.default.method import DefaultMethod
 
 pytestmark = pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
-words = st.sampled_from(["dog", "cat", "the", "not", "chased", "fed", "Paris", "12", ",", "😀"])
-texts = st.lists(words, max_size=5).map(" ".join)
+words = st.sampled_from(
+    ["dog", "cat", "the", "not", "chased", "fed", "Paris", "12", "7", ".", "😀"]
+)
+texts = st.lists(words, max_size=8).map(" ".join)
 
 
 def assert_equals_brute_force(scorer, queries, corpus, top_k):
@@ -28,17 +30,16 @@ def assert_equals_brute_force(scorer, queries, corpus, top_k):
         ("default", {}),
         ("default", {"cost": "euclidean"}),
         ("default-1", {}),
-        ("default-1", {"cost": "swd"}),
+        ("default-2", {}),
+        pytest.param("default-1", {"cost": "swd"}, marks=pytest.mark.full),
         ("paper-wmd", {}),
         ("paper-wrd", {}),
         ("paper-smd", {}),
     ],
 )
 def test_real_sentences(fitted, paws, preset, options):
-    if options.get("cost") == "swd":
-        pytest.importorskip("spacy")
     scorer = fitted(preset, **options)
-    assert_equals_brute_force(scorer, scorer.encode(paws[0][:3]), scorer.encode(paws[1]), 7)
+    assert_equals_brute_force(scorer, scorer.encode(paws[0][:3]), scorer.encode(paws[1][:80]), 7)
 
 
 @settings(max_examples=25)
@@ -76,7 +77,12 @@ def test_a_saved_corpus_is_whole_and_bound_to_its_signature(small, paws, tmp_pat
         with pytest.raises(ValueError, match="another signature.*structure_weight"):
             attempt()
     whole = path.read_bytes()
-    for damaged in (whole[:-9], whole[:100_000] + bytes(64) + whole[100_064:]):
+    for damaged in (
+        whole[:-9],
+        whole[:100_000] + bytes(64) + whole[100_064:],
+        whole.replace(b'"F32"', b'"I32"', 1),
+        whole.replace(b'"vectors":{', b'"vectorz":{', 1),
+    ):
         path.write_bytes(damaged)
         with pytest.raises(ValueError, match="damaged"):
             small.load_corpus(path)

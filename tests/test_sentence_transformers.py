@@ -205,6 +205,7 @@ def test_prompts_are_shared_and_are_not_words(small, tmp_path):
     )
 
 
+@pytest.mark.full
 def test_training_picks_its_best_checkpoint_by_wsmd(paws, pairs, tmp_path):
     from sentence_transformers import (
         SentenceTransformerTrainer,

@@ -4,10 +4,12 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
 import yaml
 from support import ROOT, run_python
 
 
+@pytest.mark.full
 def test_evaluate_loads_it_from_a_stand_in_for_the_hub(tmp_path):
     space = tmp_path / "hub/spaces/someone/wsmd/resolve/main"
     subprocess.run(["make", "-s", "static-files", f"OUT={space}"], cwd=ROOT, check=True)

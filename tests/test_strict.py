@@ -1,4 +1,6 @@
 import json
+import random
+import string
 from unittest import mock
 
 import evaluate
@@ -10,12 +12,12 @@ from support import PARAGRAPHS, SMALL, read_csv, write_csv
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import wsmd_metric
-from wsmd_metric import WSMD
+from wsmd_metric import WSMD, LongTextError, Trouble, WSMDWarning
 from wsmd_metric.encoder import Classifier
 from wsmd_metric.sentence_transformers import WSMDTripletEvaluator
 from wsmd_metric.settings import choose_settings
 from wsmd_metric.settings.presets import ENGLISH_CLASSIFIER, MULTILINGUAL_CLASSIFIER
-from wsmd_metric.text.units import units_differ
+from wsmd_metric.text.quantities import quantities_clash
 
 SAFE, UNSAFE = "The drug is safe for children.", "The drug is not safe for children."
 # An anchor, a faithful rewording, and a wrong fact.
@@ -42,11 +44,6 @@ FACTS = {
         "The prize went to Clara Dubois.",
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def strict(default):
-    return WSMD("strict")
 
 
 @pytest.fixture
@@ -78,10 +75,19 @@ def test_a_wrong_fact_is_below_a_rewording(strict, kind, within):
         ("It is 5 km long.", "It is 3 miles long.", "en", False),
         ("Run 5 km, then 5 miles.", "Run 5 miles.", "en", False),
         ("She ran 5 miles.", "She ran 5 in all, and lost 5 pounds.", "en", False),
+        ("Take 50 \u03bcg.", "Take 50 mg.", "en", True),
+        ("这条路5公里长。", "这条路5英里长。", "zh", True),
+        ("这条路5公里长。", "这条路长5公里。", "zh", False),
+        ("The 5G phone weighs five ounces.", "The phone weighs 5 ounces.", "en", False),
+        ("It was -5 degrees.", "It was 5 degrees.", "en", True),
+        ("Change: - 5 degrees", "Change: + 5 degrees", "en", True),
+        ("It rose by +5 points.", "It rose by 5 points.", "en", False),
+        ("Answer: - 42", "42", "en", False),
+        ("It takes 3-5 days, as COVID-19 did.", "It takes 5 days, not 19.", "en", False),
     ],
 )
-def test_the_same_number_in_another_unit(first, second, lang, differ):
-    assert units_differ(first, second, lang) == differ
+def test_the_same_number_in_another_unit_or_with_another_sign(first, second, lang, differ):
+    assert quantities_clash(first, second, lang) == differ
 
 
 def test_symmetric_the_same_in_any_batch_and_never_above_the_default(strict, default, paws):
@@ -178,6 +184,7 @@ def test_files_evaluate_and_evaluators(strict, wsmd, tmp_path):
     assert accuracy[0] == 1 > accuracy[1]
 
 
+@pytest.mark.full
 def test_labels_are_read_from_the_config_and_the_model_is_saved(strict, tmp_path):
     model = AutoModelForSequenceClassification.from_pretrained(ENGLISH_CLASSIFIER)
     with torch.no_grad():
@@ -221,3 +228,46 @@ def test_what_has_no_meaning_is_refused(default, preset, options, message):
 def test_calibration_is_refused(strict, paws):
     with pytest.raises(ValueError, match="strict preset cannot be calibrated"):
         wsmd_metric.calibrate(*paws, scorer=strict)
+
+
+@pytest.mark.parametrize(
+    ("prediction", "reference"),
+    [
+        (
+            "Port 443 is used for HTTPS. Most browsers show a padlock. Ask your admin for help.",
+            "Port 443 is used for HTTPS.",
+        ),
+        *((paragraph[0], " ".join(paragraph)) for paragraph in PARAGRAPHS),
+        ("The 5G phone weighs five ounces.", "The phone weighs 5 ounces."),
+        ("It was –40 that night.", "It was -40 that night."),
+    ],
+)
+def test_what_the_other_text_says_nothing_about_is_no_contradiction(strict, prediction, reference):
+    assert strict.score([prediction], [reference]).contradictions[0] < 0.3
+
+
+@pytest.mark.parametrize(
+    ("prediction", "reference"),
+    [
+        ("The window is 30 days. Sorry, that is wrong: it is 14 days.", "The window is 30 days."),
+        ("The dose is 50 \u00b5g.", "The dose is 50 mg."),
+        ("It was -5 degrees.", "It was 5 degrees."),
+    ],
+)
+def test_a_contradiction_on_one_topic_is_caught(strict, prediction, reference):
+    assert strict.score([prediction], [reference]).contradictions[0] > 0.9
+
+
+def test_another_number_does_not_pass_for_the_answer(strict):
+    answers = [f"6 times 7 is {number}. So the answer is **{number}**." for number in (42, 43)]
+    right, wrong = strict.score(answers, ["42"] * 2).recalls
+    assert wrong < 0.25 and right > 0.45
+
+
+def test_a_pair_that_the_classifier_cannot_read_whole_is_flagged(strict):
+    key = "".join(random.Random(0).choices(string.ascii_letters + string.digits, k=576))
+    rows = [f"The key {key} is not valid.", SAFE], [f"The key {key} is valid.", UNSAFE]
+    with pytest.warns(WSMDWarning, match=r"row 0\).*truncated"):
+        assert strict.score(*rows).troubles.tolist() == [Trouble.TRUNCATED, 0]
+    with pytest.raises(LongTextError):
+        strict.replace(long_texts="error").score(*rows)

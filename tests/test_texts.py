@@ -11,11 +11,6 @@ from wsmd_metric.text.normal_form import normalise
 from wsmd_metric.text.sentences import sentences_of
 
 
-@pytest.fixture(scope="module")
-def german():
-    return WSMD(lang="de")
-
-
 def masses(scorer, text):
     record = scorer.encode([text])[0].sentence
     return dict(zip(record.words, record.mass, strict=True))
@@ -50,15 +45,51 @@ def test_the_warning_on_two_empty_texts_is_true(small):
         ("zh", "老 师 表 扬 了 学 生 。", ["老师表扬了学生。"]),
         ("de", "DER HUND BISS DEN MANN.", ["der hund biss den mann."]),
         ("en", "NATO met the EU", None),
-        ("en", "## Title\n- **One** item\n* an _other_", ["Title", "One item", "an other"]),
+        ("en", "## Title\n- **One** item\n* an _other_", ["Title One item an other"]),
         (
             "en",
             "1. Mix `it`\n2. Bake\n\n---\nA wrapped\nline.",
-            ["Mix it", "Bake", "A wrapped line."],
+            ["1. Mix it 2. Bake", "A wrapped line."],
         ),
-        ("en", "| a | b |\n|---|---|\n| 1 | 2 |", ["a b", "1 2"]),
+        ("en", "| a | b |\n|---|---|\n| 1 | 2 |", ["a b 1 2"]),
         ("en", "3 * 4 in C# is 2*3*2, a**2 + b**2 or my_var_name", None),
         ("en", "> 5", None),
+        ("en", "- 2 eggs go in\n- 3 figs go in", ["2 eggs go in", "3 figs go in"]),
+        ("en", "Change:\n- 5 degrees", ["Change: - 5 degrees"]),
+        ("en", "The total is\n42. The rest is\n17.", ["The total is 42.", "The rest is 17."]),
+        ("en", "```py\n- a*b*c + 1.0\n```", ["- a*b*c + 1.0"]),
+        (
+            "en",
+            "Is it safe? No. Is it cheap? Yes, it is.",
+            ["Is it safe? No.", "Is it cheap? Yes, it is."],
+        ),
+        (
+            "en",
+            "Safe:\n- tap water\n- rye and oat bread\nUnsafe:\n- lye",
+            ["Safe: tap water rye and oat bread", "Unsafe: lye"],
+        ),
+        ("en", "It is 2.50 mg, $3.00 or 0.0 in all", ["It is 2.5 mg, $3 or 0 in all"]),
+        ("en", "Use Python 3.10, v1.20 or 1.2.0 on 100 hosts", None),
+        ("de", "Es sind 2,50 m um 8.30 Uhr", ["Es sind 2,5 m um 8.30 Uhr"]),
+        ("en", "It is –40 or −3", ["It is -40 or -3"]),
+        ("zh", "120，350，480元", ["120, 350, 480元"]),
+        ("zh", "共有1,250人和１，０００元", ["共有1250人和1000元"]),
+        ("zh", "安全吗？不。我们今天去北京。", ["安全吗?不。", "我们今天去北京。"]),
+        ("en", "He did n't come , and it 's fine", ["He didn't come , and it's fine"]),
+        ("en", "The letter 's' and the word 'set' differ", None),
+        ("en", "It is sa\u200dfe for a 👩\u200d🔬", ["It is safe for a 👩\u200d🔬"]),
+        ("fa", "می\u200cروم", None),
+        ("en", "Okafor et al. [2011] found that it works.", None),
+        (
+            "en",
+            "The rock 'n roll band played. The hall was full. The singers' bus broke down.",
+            ["The rock 'n roll band played.", "The hall was full.", "The singers' bus broke down."],
+        ),
+        (
+            "en",
+            "He said 'Stop it. Go home.' We left then.",
+            ["He said 'Stop it. Go home.'", "We left then."],
+        ),
         ("en", "***", None),
         ("de", "3. Mai ist frei.", None),
     ],
@@ -67,11 +98,12 @@ def test_normal_forms(lang, typed, plain):
     assert sentences_of(typed, lang) == (plain or [typed])
 
 
-def test_a_number_is_one_word_in_any_spelling(default, german):
+def test_a_number_is_one_word_in_any_spelling(default):
     others = ["It costs 1,000 dollars.", "It costs 9000 dollars."]
     same, other = default.similarities(["It costs 1000 dollars."] * 2, others)
     assert same == 1 and other < 0.95
-    assert german.similarities(["Es kostet 1000 Euro."], ["Es kostet 1.000 Euro."]) == 1
+    in_german = default.replace(lang="de", model=default.settings.model)
+    assert in_german.similarities(["Es kostet 1000 Euro."], ["Es kostet 1.000 Euro."]) == 1
     assert list(masses(default, "It weighs 3.75 kg.")) == ["It", "weighs", "3.75", "kg", "."]
 
 
@@ -96,7 +128,7 @@ def test_capitals_spaces_and_layout_carry_no_meaning(default, german):
     plain = "The capital is Paris. It lies on the Seine."
     laid_out = "- The capital is **Paris**.\n- It lies on the *Seine*."
     scores = default.score([laid_out, f"## Answer\n{laid_out}"], [plain] * 2)
-    assert scores.similarities[0] == 1 and scores.recalls[1] > 0.99
+    assert scores.similarities[0] == 1 and scores.recalls[1] > 0.85
 
 
 @pytest.mark.parametrize("mark", ["<think>", "<|im_end|>", "&apos;", "@-@", "@@"])

@@ -11,7 +11,7 @@ from support import SMALL
 from wsmd_metric import METRIC_PATH, WSMD, calibrate, tune
 from wsmd_metric.analysis.agreement import ranking_quality
 from wsmd_metric.encoder import Encoder, open_encoder
-from wsmd_metric.methods.reference_texts import REFERENCE_TEXTS
+from wsmd_metric.reading.reference_texts import REFERENCE_TEXTS
 from wsmd_metric.sample import PAWS_SAMPLE
 
 
@@ -78,6 +78,7 @@ def test_calibration(small, paws):
         scorer.replace(heads=[(0, 0)])
 
 
+@pytest.mark.full
 def test_a_tuned_folder_works_everywhere_and_only_for_its_model(wsmd, default, paws, tmp_path):
     folder, first, second = tmp_path / "tuned", paws[0][:1], paws[1][:1]
     run = wsmd(

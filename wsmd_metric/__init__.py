@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         SentenceScore,
         Side,
     )
+    from .harness import harness_metrics
     from .reporting import Report, report
     from .rewards import reward
     from .sample import paws_sample
@@ -40,8 +41,9 @@ __all__ = [
     "ConvergenceWarning", "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Evidence",
     "Explanation", "Finding", "Grounding", "HeadScores", "Hit", "HumanAgreement", "LongTextError",
     "ModelShape", "Relation", "Report", "Scores", "SentenceScore", "Settings", "Side", "Trouble",
-    "Tuning", "WSMDWarning", "calibrate", "compare", "human_agreement", "paws_sample", "register",
-    "report", "reward", "score", "short_signature", "trainer_metrics", "tune",
+    "Tuning", "WSMDWarning", "calibrate", "compare", "harness_metrics", "human_agreement",
+    "paws_sample", "register", "report", "reward", "score", "short_signature", "trainer_metrics",
+    "tune",
 ]  # fmt: skip
 
 # Imported on first use, because they bring torch and Numba with them.
@@ -55,6 +57,7 @@ _BY_MODULE = {
         "Check", "Claim", "Evidence", "Explanation", "Finding", "Grounding", "Relation",
         "SentenceScore", "Side",
     ),
+    ".harness": ("harness_metrics",),
     ".reporting": ("Report", "report"),
     ".rewards": ("reward",),
     ".sample": ("paws_sample",),

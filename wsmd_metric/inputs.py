@@ -97,6 +97,11 @@ def require_measure(measure: str, available: Sequence[str]) -> None:
         raise ValueError(f"This preset has no {measure}; the default has.")
 
 
+def require_contradiction(available: Sequence[str]) -> None:
+    if "contradiction" not in available:
+        raise ValueError("This preset has no contradiction; strict and grounding have.")
+
+
 def as_numbers(values: Any, name: str = "labels") -> list[float]:
     found = []
     for row, value in enumerate(_items(values, name, "numbers")):

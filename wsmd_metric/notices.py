@@ -86,6 +86,10 @@ class LongTextError(ValueError):
         super().__init__(max_tokens, rows, noun)
         self.max_tokens, self.rows, self.noun = max_tokens, list(rows), noun
 
+    def renumbered(self, numbers: Sequence[int], noun: str) -> "LongTextError":
+        """Return the error with each row called by its `noun` and its entry in `numbers`."""
+        return LongTextError(self.max_tokens, [numbers[row] for row in self.rows], noun)
+
     def __str__(self) -> str:
         return (
             f"{name_rows(self.rows, len(self.rows), self.noun)}: a text is over the limit of "

@@ -1,8 +1,9 @@
 """Several systems against the same references."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -20,27 +21,56 @@ _MOST_GROUPS = 200
 
 
 class Difference(NamedTuple):
+    """A paired test between two systems.
+
+    Attributes:
+        first: One system's name.
+        second: The other's.
+        mean: The first's mean less the second's, with its interval.
+        p_value: That of a two-sided randomisation test.
+        adjusted_p_value: After Holm's adjustment over all pairs of systems.
+        rows: Where the two differ most.
+    """
+
     first: str
     second: str
-    mean: Estimate  # first's less second's
+    mean: Estimate
     p_value: float
-    adjusted_p_value: float  # Holm's, over all pairs of systems
-    rows: list[int]  # where they differ most
+    adjusted_p_value: float
+    rows: list[int]
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """What `compare` returns. It prints as a summary.
+
+    Attributes:
+        similarities: Each system's rows.
+        means: Each system's mean of `measure`, with its interval.
+        differences: A test for each two systems.
+        signature: The scorer's.
+        measure: What `means` and `differences` are of.
+        precisions: Each system's rows, if the preset has them.
+        recalls: Likewise.
+        groups: A comparison within each value of `by`, which counts its own rows.
+        others: The same figures for each other metric or rating that was given.
+        lower_is_better: Whether that holds for `measure`, as it may among `others`.
+    """
+
     similarities: dict[str, np.ndarray]
     means: dict[str, Estimate]
     differences: list[Difference]
     signature: str
-    measure: str = "similarity"  # what `means` and `differences` are of
+    measure: str = "similarity"
     precisions: dict[str, np.ndarray] = field(default_factory=dict)
     recalls: dict[str, np.ndarray] = field(default_factory=dict)
-    groups: dict[str, "Comparison"] = field(default_factory=dict)  # each counts its own rows
+    groups: dict[str, "Comparison"] = field(default_factory=dict)
+    others: dict[str, "Comparison"] = field(default_factory=dict)
+    lower_is_better: bool = False
 
     @property
     def short_signature(self) -> str:
+        """The signature for a footnote."""
         return short_signature(self.signature)
 
     @property
@@ -61,39 +91,68 @@ class Comparison:
         }
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "means": {name: mean.to_dict() for name, mean in self.means.items()},
-            "differences": [d._asdict() | {"mean": d.mean.to_dict()} for d in self.differences],
+        """Return the figures as plain values, without the single rows' scores."""
+        return self._tests() | {
             "signature": self.signature,
             "measure": self.measure,
             "other_means": self._other_means(),
             "groups": {name: group.to_dict() for name, group in self.groups.items()},
+            "others": {name: other._tests() for name, other in self.others.items()},
         }
 
     def to_table(self, style: str = "markdown") -> str:
-        """Or `latex`. A row for each system, and a column for each group."""
-        whole = "All" if self.groups else self.measure.capitalize()
-        columns = [(title, one._cells()) for title, one in [*self.groups.items(), (whole, self)]]
-        return as_table(style, columns, self.measure, self.short_signature)
+        """Return a table with a row for each system, and a column for each group and other metric.
+
+        Args:
+            style: `markdown` or `latex`.
+
+        Raises:
+            ValueError: It is neither.
+        """
+        title = self.measure.capitalize()
+        whole = "All" if self.groups else f"WSMD {self.measure}" if self.others else title
+        columns = [*self.groups.items(), (whole, self)]
+        columns += [
+            (name + " (lower is better)" * other.lower_is_better, other)
+            for name, other in self.others.items()
+        ]
+        cells = [(name, comparison._cells()) for name, comparison in columns]
+        return as_table(style, cells, self.measure, self.short_signature, list(self.others))
+
+    def _tests(self) -> dict[str, Any]:
+        return {
+            "means": {name: mean.to_dict() for name, mean in self.means.items()},
+            "differences": [
+                difference._asdict() | {"mean": difference.mean.to_dict()}
+                for difference in self.differences
+            ],
+        }
 
     def _cells(self) -> dict[str, Cell]:
-        best = max(self.means, key=lambda name: self.means[name].value)
-        apart = [d[:2] for d in self.differences if best in d[:2] and d.adjusted_p_value < LEVEL]
+        pick = min if self.lower_is_better else max
+        best = pick(self.means, key=lambda name: self.means[name].value)
+        significant = [
+            {difference.first, difference.second}
+            for difference in self.differences
+            if difference.adjusted_p_value < LEVEL
+        ]
         return {
-            name: Cell(mean, mean.value == self.means[best].value, any(name in d for d in apart))
+            name: Cell(mean, mean.value == self.means[best].value, {best, name} in significant)
             for name, mean in self.means.items()
         }
 
     def __str__(self) -> str:
-        width = max(map(len, self.means))
-        lines, others = [f"Mean {self.measure} [95% interval]"], self._other_means()
+        width, beside = max(map(len, self.means)), self._other_means()
+        for metric, other in self.others.items():
+            beside[metric] = {name: mean.value for name, mean in other.means.items()}
+        lines = [f"Mean {self.measure} [95% interval]"]
         for name, mean in self.means.items():
-            beside = "".join(f"  {measure} {means[name]:.4f}" for measure, means in others.items())
-            lines.append(f"  {name:<{width}}  {mean:.4f}{beside}")
+            more = "".join(f"  {measure} {means[name]:.4f}" for measure, means in beside.items())
+            lines.append(f"  {name:<{width}}  {mean:.4f}{more}")
         lines += ["", "Paired differences (p adjusted for the number of pairs)"]
         lines += [
-            f"  {d.first} - {d.second}  {d.mean:+.4f}  p = {d.adjusted_p_value:.4f}"
-            for d in self.differences
+            f"  {test.first} - {test.second}  {test.mean:+.4f}  p = {test.adjusted_p_value:.4f}"
+            for test in self.differences
         ]
         for name, group in self.groups.items():
             rows = len(next(iter(group.similarities.values())))
@@ -111,20 +170,50 @@ def compare(
     rows_shown: int = 5,
     measure: str = "similarity",
     by: Iterable[object] | None = None,
+    others: Mapping[str, Mapping[str, Iterable[float]]] | None = None,
+    lower_is_better: Collection[str] = (),
 ) -> Comparison:
-    """Each system's mean similarity, precision or recall, and a paired test for each two.
+    """Give each system's mean score, and a paired test for each two.
 
-    `by` gives each row a group, such as its domain. Each group is then compared on its own too.
+    Args:
+        systems: Each system's name and its outputs, one for each row.
+        references: For each row, a text or a list of texts.
+        scorer: The default unless given.
+        resamples: How many the intervals and tests draw.
+        seed: Fixes those draws.
+        rows_shown: How many rows to name for each two systems, where they differ most.
+        measure: `similarity`, `precision` or `recall`.
+        by: Each row's group, such as its domain. Each group is compared on its own too.
+        others: Other metrics or people's ratings, as `{"BLEU": {"ours": [...], ...}}`, with a
+            value for each row. They are tested alike, and become columns of the table.
+        lower_is_better: The names of those among `others` that count errors.
+
+    Returns:
+        The means with 95% intervals, the tests, and every row's scores.
+
+    Raises:
+        ValueError: There are fewer than two systems or rows, or their lengths differ.
+
+    Example:
+        >>> references = ["Anna thanked Peter.", "Prices rose in May."]
+        >>> systems = {"ours": references, "baseline": ["Peter thanked Anna.", "It was May."]}
+        >>> compare(systems, references).means["ours"].value
+        1.0
     """
     if not isinstance(systems, Mapping) or len(systems) < 2:
         raise ValueError("systems must map at least two names to their outputs.")
     resamples = inputs.as_count(resamples, "resamples")
-    choices = inputs.as_references(references)
+    choices = inputs.as_references(references, bool(scorer and scorer.settings.checks_sources))
     outputs = {str(name): inputs.as_texts(texts, str(name)) for name, texts in systems.items()}
     inputs.require_same_length(**{f"system {k}": v for k, v in outputs.items()}, references=choices)
     if len(choices) < 2:
         raise ValueError(f"A comparison needs at least 2 rows, and there are {len(choices)}.")
     groups = {} if by is None else _rows_of_groups(by, choices)
+    given = {
+        str(name): _of_each_system(name, rows, outputs) for name, rows in (others or {}).items()
+    }
+    if unknown := set(lower_is_better) - given.keys():
+        raise ValueError(f"lower_is_better names {min(unknown)!r}, which is not among others.")
     scorer = scorer or WSMD()
     inputs.require_measure(measure, scorer.measures)
     # One call, so that references are encoded once and corpus statistics are shared.
@@ -149,11 +238,19 @@ def compare(
 
     def compared(rows: Any) -> Comparison:
         tested = by_system(scores.measure(measure), rows)
+        test = partial(compare_scores, resamples=resamples, seed=seed, rows_shown=rows_shown)
+        of_others = {
+            name: replace(
+                test({system: values[rows] for system, values in of_systems.items()}, ""),
+                measure=name,
+                lower_is_better=name in lower_is_better,
+            )
+            for name, of_systems in given.items()
+        }
         return replace(
-            compare_scores(
-                tested, scores.signature, resamples=resamples, seed=seed, rows_shown=rows_shown
-            ),
+            test(tested, scores.signature),
             measure=measure,
+            others=of_others,
             similarities=by_system(scores.similarities, rows),
             precisions=by_system(scores.precisions, rows),
             recalls=by_system(scores.recalls, rows),
@@ -162,6 +259,20 @@ def compare(
     return replace(
         compared(slice(None)), groups={name: compared(rows) for name, rows in groups.items()}
     )
+
+
+def _of_each_system(
+    name: str, values: Mapping[str, Iterable[float]], outputs: dict[str, list[str]]
+) -> dict[str, np.ndarray]:
+    """Check another metric's scores."""
+    if not isinstance(values, Mapping) or set(map(str, values)) != outputs.keys():
+        raise ValueError(f"others[{name!r}] must map each of {', '.join(outputs)} to its rows.")
+    numbers = {
+        str(key): inputs.as_numbers(rows, f"{name} of {key}") for key, rows in values.items()
+    }
+    for system, texts in outputs.items():
+        inputs.require_same_length(**{f"system {system}": texts, f"its {name}": numbers[system]})
+    return {system: np.array(numbers[system]) for system in outputs}
 
 
 def _rows_of_groups(by: Iterable[object], references: list[Any]) -> dict[str, list[int]]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import inputs
 from ..scorer import WSMD, Scores
+from ..settings import checks_sources
 from .agreement import agreement
 
 
@@ -19,8 +20,27 @@ def score(
     per_row: bool = True,
     **options: Any,
 ) -> dict[str, Any]:
-    """Score in one call, without `evaluate`. To score again, keep a `WSMD` instead."""
-    texts, choices = inputs.as_rows(predictions, references)
+    """Score in one call, without `evaluate`. To score again, keep a `WSMD` instead.
+
+    Args:
+        predictions: The texts to judge.
+        references: For each, a text or a list of texts.
+        labels: For each row, 0 or 1 or a graded rating, to measure agreement with.
+        preset: A name in `PRESETS`, or a saved scorer's folder.
+        per_row: `False` for numbers only, without the lists and the signature.
+        **options: Any that `WSMD` takes.
+
+    Returns:
+        What `evaluate`'s `compute` does: `similarities`, `wsmd_similarity`, `signature` and more.
+
+    Raises:
+        ValueError: There are no rows, or the labels cannot rank them.
+
+    Example:
+        >>> score(["The ferry leaves at noon."], ["The ferry leaves at noon."])["similarities"]
+        [1.0]
+    """
+    texts, choices = inputs.as_rows(predictions, references, checks_sources(preset))
     checked = None if labels is None else inputs.as_labels(labels)
     if checked is not None:
         inputs.require_same_length(predictions=texts, labels=checked)
@@ -31,7 +51,7 @@ def score(
 def report(
     scores: Scores, labels: np.ndarray | None, threshold: float | None, per_row: bool = True
 ) -> dict[str, Any]:
-    """Plain Python values. Without `per_row`, only numbers, as trainers and bootstraps need."""
+    """Return plain Python values. Without `per_row`, only numbers, as trainers and bootstraps need."""
     if not len(scores.distances):
         raise ValueError("predictions is empty: there is nothing to score.")
     result: dict[str, Any] = {

@@ -9,8 +9,8 @@ from .significance import Estimate
 
 LEVEL = 0.05
 _LATEX = {
-    **{one: "\\" + one for one in "&%$#_{}"},
-    **{one: f"{{{one}}}" for one in "[]*"},  # they would be arguments of the line break before
+    **{mark: "\\" + mark for mark in "&%$#_{}"},
+    **{mark: f"{{{mark}}}" for mark in "[]*"},  # they would be arguments of the line break before
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -62,9 +62,16 @@ def require_style(name: str) -> None:
 
 
 def as_table(
-    name: str, columns: Sequence[tuple[str, Mapping[str, Cell]]], measure: str, signature: str
+    name: str,
+    columns: Sequence[tuple[str, Mapping[str, Cell]]],
+    measure: str,
+    signature: str,
+    others: Sequence[str] = (),
 ) -> str:
-    """A column is a title and each system's cell. A single one has room for intervals."""
+    """A column is a title and each system's cell. A single one has room for intervals.
+
+    `others` names the columns that are not WSMD's.
+    """
     require_style(name)
     style, is_single = _STYLES[name], len(columns) == 1
 
@@ -77,12 +84,16 @@ def as_table(
         return marked + f" [{cell.mean.low:.3f}, {cell.mean.high:.3f}]" * is_single
 
     rows = [["System", *(text(title) for title, _ in columns)]]
-    rows += [[text(one), *(figure(cells[one]) for _, cells in columns)] for one in columns[0][1]]
+    for system in columns[0][1]:
+        rows.append([text(system), *(figure(cells[system]) for _, cells in columns)])
+    shown = f"Mean WSMD {measure}" + ", with 95% bootstrap intervals" * is_single
+    if others:
+        shown += f", and means over all rows of {', '.join(others)}"
     note = (
-        text(f"Mean WSMD {measure}{', with 95% bootstrap intervals' * is_single}. Bold: the best. ")
+        text(f"{shown}. Bold: the best. ")
         + style.dagger
         + text(
-            f": below the best, with p under {LEVEL} in a paired randomisation test "
+            f": {'worse than' if others else 'below'} the best, with p under {LEVEL} in a paired randomisation test "
             f"(Holm's adjustment{' within each column' * (not is_single)}). Signature: {signature}"
         )
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from . import agree, compare, demo, explain, paws, register, score, tune
+from . import agree, compare, demo, explain, ground, paws, register, report, score, tune
 from .messages import say
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app = typer.Typer(
 for _command in (
     register.register,
     score.score,
+    ground.ground,
+    report.report,
     paws.paws,
     compare.compare,
     agree.agree,

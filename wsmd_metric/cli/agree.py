@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ..files.options import ReadOptions
+from ..settings import checks_sources
 from .flags import AsJson, Measure, PairsFile, Preset, Seed, SystemColumn, with_flags
 from .messages import say
 
@@ -29,7 +30,7 @@ def agree(
     """Measure agreement with human ratings, over rows and over systems."""
     from ..files.pairs import open_pairs
 
-    with open_pairs(file, reading) as pairs:
+    with open_pairs(file, reading, sources=checks_sources(preset)) as pairs:
         say(*pairs.notes)
         rows, ratings = list(pairs), pairs.labels()
         named = {"systems": system_column, "segments": segment_column}
@@ -41,7 +42,8 @@ def agree(
 
     scorer = WSMD(preset, **options)
     require_measure(measure, scorer.measures)
-    scores: Any = scorer.score([r.predictions[0] for r in rows], [r.references for r in rows])
+    predictions = [row.predictions[0] for row in rows]
+    scores: Any = scorer.score(predictions, [row.references for row in rows])
     found = human_agreement(
         scores.measure(measure), ratings, **groups, resamples=resamples, seed=seed
     )

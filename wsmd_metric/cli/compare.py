@@ -7,13 +7,15 @@ import typer
 
 from ..files.options import ReadOptions
 from ..notices import printable
-from .flags import AsJson, Measure, PairsFile, Preset, Seed, SystemColumn, with_flags
+from ..settings import checks_sources
+from .flags import AsJson, Measure, PairsFile, Preset, Seed, SegmentColumn, SystemColumn, with_flags
 from .messages import say
 
 if TYPE_CHECKING:
     from ..analysis.comparison import Comparison
     from ..files.pairs import Pair
 
+_SHOWN_CHARACTERS = 2000
 Systems = dict[str, list[str]]
 
 
@@ -25,8 +27,13 @@ def compare(
         str | None, typer.Option(metavar="COLUMN", help="Also compare within each of its values.")
     ] = None,
     system_column: SystemColumn = None,
-    segment_column: Annotated[
-        str | None, typer.Option(help="With --system-column: rows with one value are paired.")
+    segment_column: SegmentColumn = None,
+    with_column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Another metric or a rating to show; may repeat."),
+    ] = None,
+    lower_is_better: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="The same, for a count of errors.")
     ] = None,
     table: Annotated[str | None, typer.Option(help="Print a table: markdown or latex.")] = None,
     resamples: Annotated[int, typer.Option(min=1, help="For intervals and tests.")] = 10_000,
@@ -44,10 +51,12 @@ def compare(
     """
     from ..analysis.tables import require_style
     from ..files.pairs import open_pairs
-    from ..files.systems import side_by_side, stacked
+    from ..files.systems import numbers_of_systems, side_by_side, stacked
 
     if reading.label_column:
-        raise ValueError("--label-column has no effect on a comparison; wsmd agree takes ratings.")
+        raise ValueError(
+            "--label-column has no effect on a comparison; --with-column shows ratings."
+        )
     if table is not None:
         require_style(table)
         if as_json:
@@ -55,7 +64,10 @@ def compare(
     if segment_column and not system_column:
         raise ValueError("--segment-column has no effect without --system-column.")
     beside = [name for name in (by, system_column, segment_column) if name]
-    with open_pairs(file, reading, systems=not system_column, beside=beside) as pairs:
+    sources = checks_sources(preset)
+    with open_pairs(
+        file, reading, systems=not system_column, beside=beside, sources=sources
+    ) as pairs:
         say(*pairs.notes)
         outputs = (
             stacked(pairs, system_column, segment_column) if system_column else side_by_side(pairs)
@@ -63,6 +75,10 @@ def compare(
         systems = {name: system.texts for name, system in outputs.items()}
         rows = next(iter(outputs.values())).rows
         groups = None if by is None else pairs.column(by, rows)
+        others = {
+            printable(name): numbers_of_systems(pairs, outputs, name, bool(system_column))
+            for name in [*(with_column or []), *(lower_is_better or [])]
+        }
     if len(systems) < 2:
         raise ValueError(
             "A comparison needs two systems or more: repeat -p or --prediction-column, or pass "
@@ -81,6 +97,8 @@ def compare(
         rows_shown=show,
         measure=measure,
         by=groups,
+        others=others,
+        lower_is_better=list(map(printable, lower_is_better or [])),
     )
     if as_json:
         print(json.dumps(result.to_dict()))
@@ -96,7 +114,8 @@ def _print_with_rows(result: "Comparison", systems: Systems, rows: list["Pair"],
     for difference in (difference for difference in result.differences if difference.rows):
         print(f"\nWhere {difference.first} and {difference.second} differ most")
         for row in difference.rows:
-            print(f"  {noun} {rows[row].number}, reference: {printable(rows[row].references[0])}")
+            reference = printable(rows[row].references[0][:_SHOWN_CHARACTERS])
+            print(f"  {noun} {rows[row].number}, reference: {reference}")
             for name in (difference.first, difference.second):
                 score = result.measures[result.measure][name][row]
                 print(f"    {score:.3f} {name}:", printable(systems[name][row]))

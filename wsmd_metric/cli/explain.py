@@ -12,11 +12,11 @@ from .flags import AsJson, Preset, with_flags
 @with_flags
 def explain(
     first: Annotated[str, typer.Argument(help="A text.")],
-    second: Annotated[str, typer.Argument(help="The text to compare it with.")],
+    second: Annotated[str, typer.Argument(help="The text to compare it with, or its source.")],
     *,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="Also save it as .png, .svg, .pdf or .json."),
+        typer.Option("--output", "-o", help="Also save it as .html, .png, .svg, .pdf or .json."),
     ] = None,
     as_json: AsJson = False,
     preset: Preset = "default",

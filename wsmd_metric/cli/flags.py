@@ -27,6 +27,9 @@ Measure = Annotated[str, typer.Option(help="similarity, precision or recall.")]
 SystemColumn = Annotated[
     str | None, typer.Option(help="Names each row's system, where a row has one output.")
 ]
+SegmentColumn = Annotated[
+    str | None, typer.Option(help="With --system-column: rows with one value are paired.")
+]
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the resampling.")]
 
 _GROUPS = {"options": (Settings, "Scoring"), "reading": (ReadOptions, "Reading")}

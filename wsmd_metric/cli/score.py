@@ -13,16 +13,15 @@ from ..atomic import replacing
 from ..files import writers
 from ..files.options import ReadOptions
 from ..files.table import counted
-from ..settings import short_signature
+from ..settings import checks_sources, short_signature
 from .flags import AsJson, PairsFile, Preset, with_flags
+from .gates import FAILED, FailUnder, MaxContradiction, MinPassRate, RowGate, gate_option
 from .messages import in_words, say
+from .outputs import refuse_overwriting
 
 if TYPE_CHECKING:
     from ..files.pairs import Pairs
     from ..jobs.job import ScoredFile
-
-_BELOW_THRESHOLD = 3  # 1 is an error, and 2 a wrong flag
-_ROWS_LISTED = 50
 
 
 def with_ray_address(arguments: list[str]) -> list[str]:
@@ -50,11 +49,19 @@ def score(
         str | None, typer.Option(metavar="[ADDRESS]", help="Score on Ray: a local one, or ADDRESS.")
     ] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Number of Ray workers.")] = None,
-    fail_under: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Exit with status 3 if a row is below this.")
+    fail_under: FailUnder = None,
+    max_contradiction: MaxContradiction = None,
+    min_pass_rate: MinPassRate = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(help="An earlier output, for --max-drop.", rich_help_panel="Gates"),
     ] = None,
+    max_drop: Annotated[float | None, gate_option("How far the mean may fall below its.")] = None,
     measure: Annotated[
-        str | None, typer.Option(help="What --fail-under tests: similarity, precision or recall.")
+        str | None,
+        typer.Option(
+            help="What they test: similarity, precision or recall.", rich_help_panel="Gates"
+        ),
     ] = None,
     preset: Preset = "default",
     options: dict[str, Any],
@@ -62,68 +69,63 @@ def score(
 ) -> None:
     """Write each row of a file with its score."""
     from ..files.pairs import open_pairs
+    from .baseline import Baseline
 
     output = None if str(output) == "-" else output
     kind = writers.output_format(output, output_format)
-    if measure and fail_under is None:
-        raise ValueError("--measure has no effect without --fail-under.")
-    measure = measure or "similarity"
+    if (baseline is None) != (max_drop is None):
+        raise ValueError("--baseline and --max-drop go together.")
+    if measure and fail_under is None and baseline is None:
+        raise ValueError("--measure has no effect without --fail-under or --baseline.")
+    gate = RowGate(measure or "similarity", fail_under, max_contradiction, min_pass_rate)
     if workers and not ray:
         raise ValueError("--workers has no effect without --ray.")
     if output is None and (restart or (as_json and output_format)):
         flag = "--restart" if restart else "--output-format"
         raise ValueError(f"{flag} has no effect without --output.")
-    _refuse_overwriting(output, [file, *(reading.predictions or []), *(reading.references or [])])
+    refuse_overwriting(output, reading, file, baseline)
     with ExitStack() as stack:
-        pairs = stack.enter_context(open_pairs(file, reading))
+        pairs = stack.enter_context(open_pairs(file, reading, sources=checks_sources(preset)))
         say(*pairs.notes)
         labels = _labels_if_any(pairs, reading)
+        earlier = Baseline(baseline, pairs, gate.measure) if baseline else None
 
-        from ..analysis.report import label_figures, report
-        from ..inputs import require_measure
         from ..jobs import chunks, job, on_ray
         from ..scorer import WSMD
 
         folder = stack.enter_context(job.work_folder(output, restart))
         scorer = WSMD(preset, **options)
-        require_measure(measure, scorer.measures)
+        gate.require_measures(scorer.measures)
+        if earlier and not scorer.needs_fit:
+            earlier.require_signature(scorer.signature)
         runner = stack.enter_context(on_ray.ray_runner(ray, workers)) if ray else chunks.run_here
         scored = stack.enter_context(job.run_job(pairs, scorer, folder, say, runner))
         if output:
             with replacing(output) as draft, draft.open("wb") as written:
                 scored.write(written, kind)
-        if as_json:
-            print(json.dumps(report(scored.scores(), labels, scorer.threshold)))
-        else:
-            if not output:
-                scored.write(sys.stdout.buffer, kind, with_signature=not sys.stdout.isatty())
-            figures = {f"mean {name}": value for name, value in scored.means().items()}
-            if labels is not None:
-                figures |= label_figures(scored.scores(), labels, scorer.threshold)
-            say(
-                f"{counted(pairs.count, 'row')}: {in_words(figures)}",
-                f"Signature: {scored.signature}",
-            )
-            say(f"In short: {short_signature(scored.signature)}")
-        failed = fail_under is not None and _list_failures(scored, measure, fail_under)
-    if failed:
-        raise typer.Exit(_BELOW_THRESHOLD)
+        elif not as_json:
+            scored.write(sys.stdout.buffer, kind, with_signature=not sys.stdout.isatty())
+        _summarise(scored, labels, as_json)
+        verdicts = [gate.passes(scored), not earlier or earlier.holds(scored, max_drop or 0)]
+    if not all(verdicts):
+        raise typer.Exit(FAILED)
 
 
-def _list_failures(scored: "ScoredFile", measure: str, threshold: float) -> int:
-    count, noun = 0, scored.pairs.table.noun
-    for pair, values in scored.rows():
-        if values[measure] < threshold:
-            count += 1
-            if count <= _ROWS_LISTED:
-                say(f"  {noun} {pair.number}: {values[measure]:.3f} {pair.predictions[0][:80]!r}")
-    say(f"{count:,} of {scored.pairs.count:,} rows have a {measure} below {threshold}.")
-    return count
+def _summarise(scored: "ScoredFile", labels: Any, as_json: bool) -> None:
+    from ..analysis.report import label_figures, report
 
-
-def _refuse_overwriting(output: Path | None, sources: list[Path | None]) -> None:
-    if output and output.exists() and any(s and s.exists() and s.samefile(output) for s in sources):
-        raise ValueError(f"--output {output} is also the input. Choose another name.")
+    threshold = scored.scorer.threshold
+    if as_json:
+        print(json.dumps(report(scored.scores(), labels, threshold)))
+        return
+    figures = {f"mean {name}": value for name, value in scored.means().items()}
+    if labels is not None:
+        figures |= label_figures(scored.scores(), labels, threshold)
+    say(
+        f"{counted(scored.pairs.count, 'row')}: {in_words(figures)}",
+        f"Signature: {scored.signature}",
+        f"In short: {short_signature(scored.signature)}",
+    )
 
 
 def _labels_if_any(pairs: "Pairs", reading: ReadOptions) -> Any:

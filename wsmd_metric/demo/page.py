@@ -11,6 +11,7 @@ from . import file_tab, freshness, service, wording
 from .wording import HELP
 
 _WEIGHT = Settings().structure_weight
+_GROUNDING_EXAMPLE = "An answer and its source (grounding)"
 EXAMPLES = {
     "Swapped roles": ["The dog chased the postman.", "The postman chased the dog.", "en"],
     "Passive, same meaning": [
@@ -20,6 +21,24 @@ EXAMPLES = {
     ],
     "Reversed direction": ["Flights from Oslo to Lima", "Flights from Lima to Oslo", "en"],
     "Negation (try strict)": ["The drug is safe.", "The drug is not safe.", "en"],
+    "A summary": [
+        "The council closed the old bridge on Monday after engineers found cracks. About 1,200 "
+        "drivers a day must now use the tunnel. The mayor has resigned over the affair. Repairs "
+        "will last until spring.",
+        "Engineers found cracks in the old bridge, and the council closed it on Monday. About "
+        "1,500 drivers a day now have to use the tunnel. A free ferry will carry cyclists. The "
+        "repairs are expected to last until spring.",
+        "en",
+    ],
+    _GROUNDING_EXAMPLE: [
+        "Sure! Here is the answer to your question:\n- You can return shoes within 30 days.\n"
+        "- You need the receipt.\n- Return shipping is free of charge.\n"
+        "- Sale items come with a two-year warranty.",
+        "Shoes and clothes may be returned up to 30 days after delivery. Please enclose your "
+        "receipt, since we cannot accept a return without it. Return shipping costs 5 euros. "
+        "Refunds take about a week.",
+        "en",
+    ],
     "German": ["Der Hund jagte den Briefträger.", "Der Briefträger jagte den Hund.", "de"],
     "Chinese": ["警察抓住了小偷。", "小偷抓住了警察。", "zh"],
     "It gets this one wrong: same meaning": ["Anna married Peter.", "Peter married Anna.", "en"],
@@ -37,16 +56,18 @@ _STYLE = """
 :root, :root .dark { --block-info-text-color: var(--block-title-text-color) !important }
 .status { opacity: 0.8 }
 .scale { line-height: 1.2 }
-.findings { font-size: 1.15em; margin: 14px 0 !important }
+.findings { font-size: 1.1em; margin: 12px 0 !important }
 #examples { gap: 6px; flex-wrap: wrap }
 #examples button { flex: none; width: auto }
 #result, #outcome { scroll-margin-top: 70px }
 body:not(:has(#outcome .scored)) #download { display: none }
 @media (max-width: 600px) { .app.app.app, .html-container { padding: 8px !important } }
 """
-# An example keeps the visitor's settings, unless they cannot read its language.
+# An example keeps the visitor's settings, unless they do not suit it.
 _FILL_IN = """(preset, model) => {
     const [first, second, lang] = EXAMPLE, [own, multilingual] = MODELS;
+    if (GROUNDS) preset = "grounding";
+    else if (preset === "grounding") preset = "default";
     if (lang !== "en" && preset.startsWith("paper")) preset = "default";
     if (lang !== "en" && model !== multilingual) model = own;
     return [first, second, preset, model, lang];
@@ -89,6 +110,7 @@ def _pair_tab(choice: Sequence[Any]) -> None:
                 label=f"{name.capitalize()} text",
                 info=HELP[name],
                 lines=2,
+                max_lines=8,
                 placeholder=limit,
                 min_width=280,
             )
@@ -97,6 +119,7 @@ def _pair_tab(choice: Sequence[Any]) -> None:
     with gr.Row(elem_id="examples"):
         for name, example in EXAMPLES.items():
             fill_in = _FILL_IN.replace("EXAMPLE", json.dumps(example))
+            fill_in = fill_in.replace("GROUNDS", json.dumps(name == _GROUNDING_EXAMPLE))
             gr.Button(name, size="sm", min_width=0).click(
                 None, choice[:2], [*texts, *choice[:3]], js=fill_in, api_visibility="private"
             ).then(None, js=_PRESS_SCORE, api_visibility="private")
@@ -110,7 +133,7 @@ def build_page() -> gr.Blocks:
     with gr.Blocks(title="WSMD", analytics_enabled=False, delete_cache=(600, 3600)) as page:
         gr.Markdown(wording.INTRODUCTION)
         choice = _settings()
-        with gr.Tab("Two sentences"):
+        with gr.Tab("Two texts"):
             _pair_tab(choice)
         with gr.Tab("A file of pairs"):
             file_tab.build(choice)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..explanation.html import escape
+from ..explanation.markup import MOST_DRAWN_WORDS
 from ..files.options import ReadOptions
-from ..files.pairs import open_pairs
+from ..files.pairs import Pairs, open_pairs
 from ..files.table import counted
 from ..jobs.job import run_job, work_folder
 from ..notices import Trouble
@@ -17,13 +18,14 @@ from ..settings.presets import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from . import uploads, wording
 
 BAD_INPUT = ValueError, TypeError, OSError
-MAX_CHARACTERS = 1000
+MAX_CHARACTERS = 15_000
+_MAX_FILE_CHARACTERS = 500_000  # of a file's predictions
+_MAX_GROUNDED_CHARACTERS = 50_000  # fewer, since a larger model reads each sentence
 MAX_ROWS = 500
 MAX_FILE_BYTES = uploads.MAX_FILE_BYTES
 MAX_QUEUE = 20
-_MAX_DRAWN_WORDS = 120
 
-PRESETS = ("default", "strict", "paper-wmd", "paper-wrd")
+PRESETS = ("default", "strict", "grounding", "paper-wmd", "paper-wrd")
 OWN_MODEL = "The preset's own"
 MODELS = (
     OWN_MODEL,
@@ -39,13 +41,14 @@ _drawing = threading.Lock()  # matplotlib's font cache is not thread-safe
 
 
 def scorer_for(preset: str, model: str, lang: str, weight: float) -> WSMD:
-    """A scorer of the visitor's own, on weights that all visitors share."""
+    """Return a scorer of the visitor's own, on weights that all visitors share."""
     for value, choices in ((preset, PRESETS), (model, MODELS), (lang, LANGUAGES)):
         if value not in choices:
             raise ValueError(f"Choose one of: {', '.join(choices)}.")
     if preset.startswith("paper") and lang != "en":
         raise ValueError("The paper's presets are for English. Set Preset to default.")
-    return _shared_scorer(preset, model, lang).replace(structure_weight=weight)
+    scorer = _shared_scorer(preset, model, lang)
+    return scorer.replace(structure_weight=None if scorer.settings.checks_sources else weight)
 
 
 @lru_cache(maxsize=12)
@@ -66,38 +69,72 @@ def check_text(text: str, name: str) -> None:
 
 
 def pair_report(first: str, second: str, *choice: Any) -> str:
-    """HTML. `choice` is what `scorer_for` takes."""
+    """Return the HTML for two texts. `choice` is what `scorer_for` takes."""
     for text, name in ((first, "The first text"), (second, "The second text")):
         if not (text or "").strip():
             raise ValueError(f"{name} is empty. Type a sentence in both boxes.")
         check_text(text, name)
     scorer = scorer_for(*choice)
+    report = _grounding_report if scorer.settings.checks_sources else _similarity_report
+    return f'{report(scorer, first, second)}<p class="signature">{escape(scorer.signature)}</p>'
+
+
+def _similarity_report(scorer: WSMD, first: str, second: str) -> str:
     plain = scorer.replace(structure_weight=0).score([first], [second], quiet=True)
     explanation = scorer.explain(first, second)
-    drawn = max(explanation.plan.shape) <= _MAX_DRAWN_WORDS
-    kinds = Trouble(int(plain.troubles[0])).kinds
-    notes = [wording.trouble_note(kind, [first, second], scorer.max_tokens) for kind in kinds]
-    notes += [] if drawn else [f"figures are drawn for at most {_MAX_DRAWN_WORDS} words."]
-    notes += _preset_notes(scorer)
     with _drawing:
-        details = explanation.to_html(with_figures=drawn)
-    tiles = "".join(
-        f'<div class="tile"><div class="value" id="{key}">{value:.3f}</div>{title}</div>'
-        for key, title, value in (
+        details = explanation.to_html(with_figures=max(explanation.plan.shape) <= MOST_DRAWN_WORDS)
+    return (
+        _tiles(
             ("wsmd-score", "WSMD similarity", explanation.similarity),
             ("plain-score", "Without structure", plain.similarities[0]),
         )
+        + _notes(scorer, Trouble(int(plain.troubles[0])), [first, second])
+        + f'<p class="scale"><small>{wording.SCALE}</small></p>{details}'
     )
+
+
+def _grounding_report(scorer: WSMD, answer: str, source: str) -> str:
+    [grounding] = scorer.ground([answer], [source], quiet=True)
     return (
-        f'<div class="tiles">{tiles}</div>'
-        + "".join(f'<p class="note"><b>Note:</b> {escape(note)}</p>' for note in notes)
-        + f'<p class="scale"><small>{wording.SCALE}</small></p>'
-        + f'{details}<p class="signature">{escape(explanation.signature)}</p>'
+        _tiles(("wsmd-score", "Support of the weakest claim", grounding.support))
+        + _notes(scorer, grounding.troubles, [answer, source])
+        + f'<p class="scale"><small>{wording.SUPPORT_SCALE}</small></p>{grounding.to_html()}'
     )
+
+
+def _tiles(*figures: tuple[str, str, float]) -> str:
+    tiles = (
+        f'<div class="tile"><div class="value" id="{key}">{value:.3f}</div>{title}</div>'
+        for key, title, value in figures
+    )
+    return f'<div class="tiles">{"".join(tiles)}</div>'
+
+
+def _notes(scorer: WSMD, troubles: Trouble, texts: list[str]) -> str:
+    notes = [wording.trouble_note(kind, texts, scorer.max_tokens) for kind in troubles.kinds]
+    notes += _preset_notes(scorer)
+    return "".join(f'<p class="note"><b>Note:</b> {escape(note)}</p>' for note in notes)
 
 
 def _preset_notes(scorer: WSMD) -> list[str]:
-    return [wording.PAPER_NOTE, wording.CORPUS_NOTE] if scorer.settings.needs_corpus else []
+    settings = scorer.settings
+    notes = [wording.PAPER_NOTE, wording.CORPUS_NOTE] if settings.needs_corpus else []
+    if settings.lang != "en" and settings.model != MULTILINGUAL_MODEL:
+        notes.append(wording.ENGLISH_MODEL_NOTE)
+    return notes
+
+
+def _check_size(pairs: Pairs, checks_sources: bool) -> None:
+    if pairs.count > MAX_ROWS:
+        raise ValueError(f"The file has {pairs.count:,} rows; the limit here is {MAX_ROWS}.")
+    for pair in pairs:
+        for text in (pair.predictions[0], "".join(pair.references)):
+            check_text(text, f"A text in {pairs.table.noun} {pair.number}")
+    size = sum(len(pair.predictions[0]) for pair in pairs)
+    limit = _MAX_GROUNDED_CHARACTERS if checks_sources else _MAX_FILE_CHARACTERS
+    if size > limit:
+        raise ValueError(f"The predictions have {size:,} characters; the limit here is {limit:,}.")
 
 
 def score_file(
@@ -106,13 +143,8 @@ def score_file(
     """Write the scored rows to `output` as CSV, and return what to tell the visitor."""
     uploads.check_size(upload)
     scorer = scorer_for(*choice)
-    with open_pairs(upload, reading) as pairs:
-        if pairs.count > MAX_ROWS:
-            raise ValueError(f"The file has {pairs.count:,} rows; the limit here is {MAX_ROWS}.")
-        for pair in pairs:
-            together = "".join(pair.references)
-            for text in (pair.predictions[0], together):
-                check_text(text, f"A text in {pairs.table.noun} {pair.number}")
+    with open_pairs(upload, reading, sources=scorer.settings.checks_sources) as pairs:
+        _check_size(pairs, scorer.settings.checks_sources)
         with (
             work_folder(None, restart=False) as folder,
             run_job(pairs, scorer, folder, print) as scored,
@@ -120,11 +152,13 @@ def score_file(
         ):
             pairs.table.for_excel = True
             scored.write(file, "csv")
-            summary = f"Scored {counted(pairs.count, 'row')}; mean similarity {scored.means()['similarity']:.3f}."
+            measure = "support" if scorer.settings.checks_sources else "similarity"
+            mean = scored.means()["similarity"]
+            summary = f"Scored {counted(pairs.count, 'row')}; mean {measure} {mean:.3f}."
             troubles = scored.scores().troubles
         notes = [
             f"in {count} of the rows, {wording.trouble_note(kind, [], scorer.max_tokens)}"
             for kind in Trouble
             if (count := int((troubles & kind.value).astype(bool).sum()))
         ]
-        return [summary, *pairs.notes, *(f"Note: {one}" for one in notes + _preset_notes(scorer))]
+        return [summary, *pairs.notes, *(f"Note: {note}" for note in notes + _preset_notes(scorer))]

@@ -5,11 +5,11 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..explanation.html import table_html
 from ..explanation.terminal import Table
-from ..files.columns import choose_columns
+from ..files.columns import Roles, choose_columns
 from ..files.excel import sheets_of, unpacked_bytes
 from ..files.options import ReadOptions
 from ..files.sources import open_table
@@ -66,7 +66,7 @@ def preview(upload: Path, options: ReadOptions) -> Preview:
             return preview(upload, replace(options, header=True))
         names, prediction, references = table.columns, None, []
         with suppress(ReadError):
-            roles = choose_columns(table, options, systems=False, beside=())
+            roles = _likely_roles(table, options)
             prediction = names[roles.predictions[0]]
             references = [names[at] for at in roles.references]
         rows = [names, *(cells for _, cells in islice(table.rows(), _SHOWN_ROWS))]
@@ -75,6 +75,13 @@ def preview(upload: Path, options: ReadOptions) -> Preview:
     return Preview(
         html, table.has_header if table.lists_as_text else None, names, prediction, references
     )
+
+
+def _likely_roles(table: Any, options: ReadOptions) -> Roles:
+    """Offer predictions and references or, failing those, answers and sources."""
+    with suppress(ReadError):
+        return choose_columns(table, options, systems=False, beside=())
+    return choose_columns(table, options, systems=False, beside=(), sources=True)
 
 
 def _shortened(text: str) -> str:

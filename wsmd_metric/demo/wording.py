@@ -16,12 +16,12 @@ A similarity from 0 to 1 that compares two texts by their words **and** by how a
 attention links those words.
 """
 HELP = {
-    "preset": "strict also checks facts.",
+    "preset": "strict also checks facts; grounding, a source.",
     "lang": "That of both texts.",
     "model": "The encoder that reads the texts.",
     "weight": "At 0, only words count.",
     "first": "The prediction, such as a translation or an answer.",
-    "second": "The reference to hold it against.",
+    "second": "The reference to hold it against or, under grounding, the source.",
     "sheet": "The sheet with the pairs.",
     "header": "A row of names is not scored.",
     "prediction": "The texts to score.",
@@ -30,6 +30,10 @@ HELP = {
 SCALE = (
     "1 means the same text, and lower means further apart. A score is no probability: compare it "
     "with other scores from the same settings, and read the findings to see why it is low."
+)
+SUPPORT_SCALE = (
+    "From 0.5 on, a claim counts as supported. This checks what the source says, not what is true, "
+    "and it errs both ways: read the evidence."
 )
 LIMITS = """
 **Limits.** The default preset barely notices negation, numbers or a wrong fact: choose *strict* for
@@ -40,10 +44,14 @@ PAPER_NOTE = (
     'the paper\'s presets give no weight to stop words such as "not", and their structure term '
     "can raise the score as well as lower it."
 )
+ENGLISH_MODEL_NOTE = (
+    "this model knows English only, so the score is unreliable. Set Model to the preset's own."
+)
 CORPUS_NOTE = "this preset's corpus statistics come from 400 PAWS-Wiki sentences."
 _ADVICE = {
-    Trouble.TRUNCATED: "a text is too long for this preset, and its end was left out. Set Preset "
-    "to default.",
+    Trouble.REASONING: "the reasoning before the answer was left out.",
+    Trouble.TRUNCATED: "a text is too long for this preset, and part of it was left out. Set "
+    "Preset to default.",
     Trouble.UNKNOWN_WORDS: "the model does not know many of these words. Set Language to that of "
     "the texts, or choose another Model.",
     Trouble.OTHER_LANGUAGE: "a text does not look like English, so the score is unreliable. Set "

@@ -52,7 +52,7 @@ def build_explanation(
     structure_part = float(sum(block.structure_part.mean() for block in found.blocks))
     entailment_part = float(sum(check.share for check in found.checks))
     distance = word_part + structure_part + entailment_part
-    pairing = pair_words(records, found.blocks, settings.steps.mass_power)
+    pairing = pair_words(records, found.blocks)
     worst_first = sorted(found.sentences, key=lambda sentence: sentence.score)
     explanation = Explanation(
         first=first,

@@ -24,10 +24,10 @@ class Pairing(NamedTuple):
     light: np.ndarray  # for the first text's words: see `_is_light`
 
 
-def pair_words(records: Pair, blocks: Sequence[Block], mass_power: float) -> Pairing:
-    """Pair two texts' words. `mass_power` softened their masses, which is undone here."""
+def pair_words(records: Pair, blocks: Sequence[Block]) -> Pairing:
+    """Pair two texts' words. `blocks` are their linked sentences."""
     first, second = records
-    masses = [record.mass ** (1 / mass_power) for record in records]
+    masses = [record.mass for record in records]
     light = _is_light(masses[0])
     starts = [list(accumulate(record.sentence_sizes, initial=0)) for record in records]
     sentences = [[list(range(*ends)) for ends in pairwise(of_text)] for of_text in starts]

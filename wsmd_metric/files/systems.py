@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from ..inputs import as_groups
 from ..notices import printable
+from .cell_values import as_number
+from .columns import find_column
+from .names import matching, plain_name
 from .pairs import Pair, Pairs
+from .table import ReadError
 
 
 class System(NamedTuple):
@@ -58,3 +62,33 @@ def stacked(pairs: Pairs, system_column: str, segment_column: str | None) -> dic
         lined_up = [by_key[key] for key in first_rows]
         systems[name] = System([row.predictions[0] for row in lined_up], lined_up)
     return systems
+
+
+def numbers_of_systems(
+    pairs: Pairs, systems: dict[str, System], name: str, is_stacked: bool
+) -> dict[str, list[float]]:
+    """Read another metric or a rating: one column if stacked, and else one for each system."""
+    numbers = {}
+    for system, outputs in systems.items():
+        column = find_column(pairs.table, name) if is_stacked else _column_of(pairs, system, name)
+        numbers[system] = [_number(pairs, row, column) for row in outputs.rows]
+    return numbers
+
+
+def _column_of(pairs: Pairs, system: str, name: str) -> int:
+    plain_system, plain = plain_name(system), plain_name(name)
+    found = matching(f"{plain_system}{plain}|{plain}{plain_system}", pairs.table.columns)
+    if len(found) != 1:
+        raise ReadError(
+            f"{pairs.table.name} needs one column with the {name} of {system}, named like "
+            f"{system}_{name}. {pairs.table.listed_columns()}"
+        )
+    return found[0]
+
+
+def _number(pairs: Pairs, row: Pair, column: int) -> float:
+    if (number := as_number(row.cells[column])) is None:
+        table, cell = pairs.table, str(row.cells[column])[:60]
+        where = f"{table.name}, {table.noun} {row.number}, {table.columns[column]}"
+        raise ReadError(f"{where}, is {cell!r}, and not a number.")
+    return number

@@ -49,9 +49,7 @@ def score_chunk(scorer: WSMD, chunk: Chunk, noun: str) -> np.ndarray:
     try:
         scores = scorer.score(chunk.predictions, chunk.references, quiet=True)
     except LongTextError as error:
-        raise LongTextError(
-            error.max_tokens, [chunk.numbers[at] for at in error.rows], noun
-        ) from None
+        raise error.renumbered(chunk.numbers, noun) from None
     columns = [
         scores.troubles if name == "troubles" else scores.measure(name)
         for name in ledger_columns(scorer)

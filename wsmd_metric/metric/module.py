@@ -12,7 +12,7 @@ import evaluate
 from .. import inputs
 from ..analysis.report import report
 from ..scorer import WSMD
-from ..settings import PRESETS, merge_options
+from ..settings import PRESETS, checks_sources, merge_options
 from ..settings.values import checked, flag
 from ..storage.scorer_folder import recipe_for
 
@@ -33,6 +33,7 @@ _INPUTS = """
 Args:
     predictions: a list of texts.
     references: for each prediction a text, or a list of texts of which the closest counts.
+        Under the grounding preset, its source: a text, or a list of passages.
     labels: optional; 0 or 1 for each row, or a graded similarity.
     per_row: False for numbers only.
     preset, and any option of `wsmd_metric.Settings`: at `load` or at `compute`.
@@ -41,7 +42,7 @@ Returns:
     distances, similarities: one for each row; similarities lie in [0, 1].
     wsmd_similarity, wsmd_precision, wsmd_recall: means; higher is better.
     wsmd_precisions, wsmd_recalls: one for each row.
-    wsmd_contradiction, wsmd_contradictions: under the strict preset; lower is better.
+    wsmd_contradiction, wsmd_contradictions: under strict and grounding; lower is better.
     signature: all that decides the scores.
     roc_auc and average_precision for binary labels; spearman, pearson and kendall for graded ones.
 """
@@ -117,7 +118,7 @@ class Wsmd(evaluate.Metric):
         """Add predictions with their references, and optionally their `labels`."""
         if more:
             raise ValueError(f"Unknown input {min(more)!r}: options go to load or compute.")
-        rows = _checked_rows(predictions, references, labels)
+        rows = _checked_rows(predictions, references, labels, self._preset)
         with self._lock:
             self._require_labels_as_before(labels)
             self._labelled = labels is not None
@@ -142,7 +143,8 @@ class Wsmd(evaluate.Metric):
         per_row = checked("per_row", options.pop("per_row", self._per_row), flag)
         per_row = per_row and not _is_within_bootstrap()
         given = predictions is not None or references is not None
-        rows = _checked_rows(predictions, references, labels) if given else None
+        preset = options.get("preset") or self._preset
+        rows = _checked_rows(predictions, references, labels, preset) if given else None
         with self._lock:
             if rows is None and self.writer is None and self.num_process == 1:
                 raise ValueError("There is nothing to score: give predictions and references.")
@@ -152,7 +154,7 @@ class Wsmd(evaluate.Metric):
                 inputs.as_labels(rows["labels"])
             scorer = self._scorer_for(options) if self.process_id == 0 else None
             if rows is not None or self.writer is None:
-                self._store(rows or _checked_rows([], [], None))
+                self._store(rows or _checked_rows([], [], None, preset))
             gathered = super().compute()
             labelled, self._labelled = self._labelled, None
             if scorer is None:
@@ -194,8 +196,10 @@ def _is_within_bootstrap() -> bool:
     )
 
 
-def _checked_rows(predictions: Any, references: Any, labels: Any) -> dict[str, list[Any]]:
-    texts, choices = inputs.as_rows(predictions, references)
+def _checked_rows(
+    predictions: Any, references: Any, labels: Any, preset: str
+) -> dict[str, list[Any]]:
+    texts, choices = inputs.as_rows(predictions, references, checks_sources(preset))
     numbers = [_NO_LABEL] * len(texts) if labels is None else inputs.as_numbers(labels)
     inputs.require_same_length(predictions=texts, labels=numbers)
     return {"predictions": texts, "references": choices, "labels": numbers}

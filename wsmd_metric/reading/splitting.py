@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..encoder import Encoder, Tokens
@@ -15,7 +15,7 @@ from ..text.normal_form import normalise
 from ..text.parsers import GivenParses, SpacyParser
 from ..text.reasoning import start_of_answer
 from ..text.sentences import sentences_of
-from ..text.spans import Span, locate_words
+from ..text.spans import Span, locate_words, span_of_words
 from ..text.stop_words import STOP_WORDS
 from ..text.words import (
     NO_WORD,
@@ -71,12 +71,21 @@ class SplitText(NamedTuple):
 
     def word_spans(self) -> list[Span]:
         """Return where each word that carries mass lies in the text as it was given."""
-        every_word = [word for sentence in self.sentences for word in sentence.words.texts]
-        spans, kept, first = locate_words(self.given, every_word, self.start), [], 0
+        spans, kept, first = self._spans_of_all_words(), [], 0
         for sentence in self.sentences:
             kept += [spans[first + word] for word in sentence.kept]
             first += len(sentence.words.texts)
         return kept
+
+    def sentence_spans(self) -> list[Span]:
+        """Return where each sentence lies in the text as it was given."""
+        spans = self._spans_of_all_words()
+        bounds = accumulate((len(sentence.words.texts) for sentence in self.sentences), initial=0)
+        return [span_of_words(self.given, spans[start:end]) for start, end in pairwise(bounds)]
+
+    def _spans_of_all_words(self) -> list[Span]:
+        words = (word for sentence in self.sentences for word in sentence.words.texts)
+        return locate_words(self.given, words, self.start)
 
 
 class Splitter:
@@ -95,7 +104,7 @@ class Splitter:
         whole_word = SIGNED_WORD if steps.reads_as_written else WHOLE_WORD
         self._word = whole_word if steps.by_sentence else PLAIN_WORD
         lexicon = WholeWordLexicon if steps.by_sentence else Lexicon
-        self.lexicon = lexicon(settings.lang, steps.mass_power) if settings.needs_language else None
+        self.lexicon = lexicon(settings.lang) if settings.needs_language else None
         self.parser: GivenParses | SpacyParser | None = parses
         if parses and (settings.parser or not settings.needs_syntax):
             raise ValueError('parses needs weights="swf" or cost="swd", and no parser.')

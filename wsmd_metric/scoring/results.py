@@ -17,6 +17,7 @@ MEASURES = {
     "contradiction": "contradictions",
 }
 OPTIONAL_MEASURES = tuple(MEASURES)[3:]
+_ROUNDING = 2e-6  # of sums in float32
 
 
 class _Unpacked(NamedTuple):
@@ -121,3 +122,13 @@ class Hit(NamedTuple):
     row: int
     distance: float
     similarity: float
+
+
+def falls_short(value: float, threshold: float) -> bool:
+    """Tell whether a score is below a threshold by more than rounding, so that 1.0 can be met."""
+    return value < threshold - _ROUNDING
+
+
+def beside_threshold(value: float, threshold: float) -> str:
+    """Write a score with enough digits to tell it from the threshold."""
+    return f"{value:.{3 if abs(value - threshold) > 1e-3 else 6}f}"

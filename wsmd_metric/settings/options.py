@@ -158,9 +158,7 @@ class Settings:
     @property
     def steps(self) -> Steps:
         """What this version of the method does."""
-        steps = STEPS[self.method_version]
-        # Evidence is found by its rare words, so grounding keeps their full weight.
-        return steps._replace(mass_power=1.0) if self.checks_sources else steps
+        return STEPS[self.method_version]
 
     @property
     def checks_sources(self) -> bool:

@@ -1,8 +1,10 @@
 """Presets, and the defaults that follow from the language and the model."""
 
 import difflib
+import json
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .locales import number_marks
@@ -85,8 +87,18 @@ _CHOSEN_HEADS: Mapping[ModelShape, tuple[Head, ...]] = {
 }  # fmt: skip
 
 
+def checks_sources(preset: str | Path) -> bool:
+    """Tell, before any model loads, whether a preset or a saved scorer is `grounding`."""
+    if str(preset) in PRESETS:
+        return PRESETS[str(preset)].checks_sources
+    try:
+        return json.loads(Path(preset, "wsmd.json").read_bytes())["preset"] == "grounding"
+    except (OSError, ValueError, KeyError, TypeError):  # opening the scorer names the fault
+        return False
+
+
 def choose_settings(preset: str, options: Mapping[str, Any]) -> Settings:
-    """The preset with `options` laid over it. An option that would have no effect is refused."""
+    """Lay `options` over a preset. An option that would have no effect is refused."""
     if preset not in PRESETS:
         raise ValueError(
             f"{preset!r} is neither a preset ({', '.join(PRESETS)}) nor a saved scorer's folder."
@@ -118,7 +130,7 @@ def choose_settings(preset: str, options: Mapping[str, Any]) -> Settings:
 
 
 def _implied_by_method(preset: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The method's version, and the options that are its own."""
+    """Return the method's version, and the options that are its own."""
     base = PRESETS[preset]
     method = METHODS.get(given.get("fusion", base.fusion), METHODS[base.fusion])
     # A parse is of a whole text, which only version 1 reads in one piece.
@@ -191,7 +203,7 @@ def _refuse_word_options(settings: Settings, given: Mapping[str, Any]) -> None:
 def choose_heads(
     settings: Settings, shape: ModelShape, trained: tuple[Head, ...] | None = None
 ) -> tuple[Head, ...] | None:
-    """The heads in use, checked against the model; or `None` if a probe has to choose them."""
+    """Return the heads in use, checked against the model, or `None` if a probe has to choose them."""
     if (settings.embedding_layer or 0) > shape.layers:
         raise ValueError(
             f"embedding_layer {settings.embedding_layer} is out of range: "

@@ -12,7 +12,6 @@ class Steps(NamedTuple):
     attention_back: float = 0.0  # the weight of the attention that a word gets, beside what it pays
     fade: int = 2  # how fast structure stops counting as partners become unlike
     reads_as_written: bool = False  # keeps signs and list numbers, and joins fragments
-    mass_power: float = 1.0  # below 1, rare words outweigh common ones by less
     neighbour_weight: float = 0.0  # the part of a word's fit that its neighbours have to earn
     far_weight: float = 1.0  # what a partner outside of a word's links counts for
     limits_credit: bool = False  # else a word may be any number of words' partner
@@ -26,7 +25,6 @@ STEPS = {
     2: _VERSION_2,
     3: _VERSION_2._replace(
         reads_as_written=True,
-        mass_power=0.5,
         neighbour_weight=0.35,
         far_weight=0.7,
         limits_credit=True,

@@ -14,6 +14,7 @@ _FRAGMENT_WORDS, _SHORT_WORDS = 2, 5
 # Two characters of a script without spaces count as a word.
 _WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]*?[^\W{UNSPACED}][^\s{UNSPACED}]*")
 _BARE_NUMBER = regex.compile(r"\d{1,3}[.)]")
+_NEEDLESS_SPACE = regex.compile(r"(?<=。) |(?<=[\p{Han}?!:]) (?=\p{Han})")
 _SENTENCE_END = regex.compile(r"""[\p{Sentence_Terminal}]["')\]]*$""")
 
 
@@ -35,7 +36,7 @@ def join_fragments(pieces: list[Piece]) -> list[str]:
             groups[-1].append(piece)
         else:
             groups.append([piece])
-    return [" ".join(piece.text for piece in group) for group in groups]
+    return [_NEEDLESS_SPACE.sub("", " ".join(piece.text for piece in group)) for group in groups]
 
 
 def _belongs_to(piece: Piece, group: list[Piece]) -> bool:

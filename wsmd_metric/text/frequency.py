@@ -17,9 +17,8 @@ _LISTED_AS = {"no": "nb", "nn": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": 
 class Lexicon:
     """Word frequencies, or a guess from word length for a language that has no list."""
 
-    def __init__(self, lang: str, mass_power: float = 1.0) -> None:
+    def __init__(self, lang: str) -> None:
         self._lang, self._listed = lang, frequency_list(_LISTED_AS.get(lang, lang))
-        self._mass_power = mass_power
         self.frequency = lru_cache(maxsize=1 << 16)(self._look_up)
         self.mass = lru_cache(maxsize=1 << 16)(self._mass)
         if not self._listed:
@@ -45,8 +44,8 @@ class Lexicon:
         return str(preprocess_text(word, self._lang))
 
     def _mass(self, word: str) -> float:
-        """The logarithm runs from 0.3 for the commonest words to 5 for rare ones."""
-        return math.log10(0.1 / self.frequency(word)) ** self._mass_power
+        """It runs from 0.3 for the commonest words to 5 for rare ones."""
+        return math.log10(0.1 / self.frequency(word))
 
     def knows(self, word: str) -> bool:
         return word in self._listed

@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import inputs
 from ..analysis.agreement import estimate_quality, measure_name, ranking_quality
+from ..methods.grounding.method import refusal
 from ..scorer import WSMD
 from ..scoring.calibration import require_calibratable
 from ..settings import Head
@@ -32,10 +33,23 @@ def tune(
 ) -> Tuning:
     """Rank a model's layers and heads on pairs, and choose among them.
 
-    `select` is `heads` (the best `top`, 8 unless given), `layer`, `range`, or `keep` for the
-    scorer's own. It defaults to `heads`, to `keep` with `calibrate`, and to `range` without labels.
-    If the scorer names `layers` or `heads`, only those compete. A third of the labelled pairs is
-    held out to report on. Without labels, attention variability does the ranking.
+    Args:
+        first: The predictions, at least 30.
+        second: One reference for each.
+        labels: 0 or 1, or graded. A third of the pairs is held out to report on. Without labels,
+            attention variability does the ranking.
+        scorer: The default unless given. If it names `layers` or `heads`, only those compete.
+        select: `heads`, `layer`, `range`, or `keep` for the scorer's own. It defaults to `heads`,
+            to `keep` with `calibrate`, and to `range` without labels.
+        top: How many single heads to choose; 8 unless given.
+        calibrate: Whether to fit probabilities and a threshold too.
+        seed: Decides which pairs are held out.
+
+    Returns:
+        The tuned scorer, with the figures behind the choice.
+
+    Raises:
+        ValueError: There are too few pairs, or the scorer has no structure to tune.
     """
     first, second = inputs.as_pairs(first, second)
     checked = None if labels is None else inputs.as_labels(labels)
@@ -44,6 +58,8 @@ def tune(
     scorer = (scorer or WSMD()).with_calibration(None)
     if calibrate:
         require_calibratable(scorer.measures)
+    if scorer.settings.checks_sources:
+        raise refusal("tune")
     if scorer.settings.structure_weight == 0:
         raise ValueError("With structure_weight=0 no head affects the distance: nothing to tune.")
     candidates = _candidates(scorer, select)
@@ -85,7 +101,9 @@ def tune(
         trial = fit_calibration(seen.select(heads), known)
         contenders["calibrated"] = trial.probabilities(unseen.select(heads))
         tuned = tuned.with_calibration(fit_calibration(scores.select(heads), checked))
-    figures = {name: estimate_quality(one, truth, seed=seed) for name, one in contenders.items()}
+    figures = {
+        name: estimate_quality(ranked, truth, seed=seed) for name, ranked in contenders.items()
+    }
     return Tuning(
         tuned, measure_name(checked), by_head, by_layer, figures, len(choosing), len(held_out)
     )
@@ -98,7 +116,20 @@ def calibrate(
     *,
     scorer: WSMD | None = None,
 ) -> WSMD:
-    """A copy of the scorer that also gives `probabilities` and a `threshold` for this task."""
+    """Fit probabilities and a threshold for one task.
+
+    Args:
+        first: The predictions, at least 30.
+        second: One reference for each.
+        labels: 0 or 1 for each pair.
+        scorer: The default unless given.
+
+    Returns:
+        A copy of the scorer that also has `probabilities` and a `threshold`.
+
+    Raises:
+        ValueError: The labels are graded, or the preset has an entailment check.
+    """
     return tune(first, second, labels, scorer=scorer, calibrate=True).scorer
 
 
@@ -156,6 +187,6 @@ def _as_grid(scorer: WSMD, heads: list[Head], figures: np.ndarray) -> np.ndarray
 
 
 def _split(labels: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Every third pair in the order of the labels, so that both parts have the same mix."""
+    """Hold out every third pair in the order of the labels, so that both parts have the same mix."""
     order = np.lexsort((np.random.default_rng(seed).random(len(labels)), labels))
     return np.delete(order, slice(1, None, 3)), order[1::3]

@@ -21,24 +21,39 @@ _TITLES = {"roc_auc": "ROC AUC", "spearman": "Spearman", "attention_variability"
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
+    """What `tune` returns. It prints as a short report.
+
+    Attributes:
+        scorer: The tuned scorer.
+        measure: `roc_auc`, `spearman` or `attention_variability`.
+        by_head: That measure on the choosing pairs, of shape (layers, heads); NaN if not tried.
+        by_layer: The same for whole layers.
+        held_out: On the other pairs, the measure `before`, as `chosen`, and once `calibrated`.
+        choosing_pairs: How many pairs made the choice.
+        held_out_pairs: How many were held out.
+    """
+
     scorer: WSMD
-    measure: str  # roc_auc, spearman or attention_variability
-    by_head: np.ndarray  # (layers, heads), on the pairs that made the choice; NaN if not tried
+    measure: str
+    by_head: np.ndarray
     by_layer: np.ndarray
-    held_out: dict[str, Estimate]  # before, chosen and calibrated, on the other pairs
+    held_out: dict[str, Estimate]
     choosing_pairs: int
     held_out_pairs: int
 
     @property
     def heads(self) -> tuple[Head, ...]:
+        """The chosen (layer, head) pairs."""
         return self.scorer.heads
 
     def head_map(self) -> "Figure":
+        """Return a figure of `by_head`, with the chosen heads outlined."""
         from .figures import head_map
 
         return head_map(self.by_head, self.heads, _TITLES[self.measure])
 
     def layer_curve(self) -> "Figure":
+        """Return a figure of `by_layer`, and of each layer's best head."""
         from .figures import layer_curves
 
         curves = {
@@ -48,6 +63,8 @@ class Tuning:
         return layer_curves(curves, _TITLES[self.measure])
 
     def to_dict(self) -> dict[str, Any]:
+        """Return plain values, in the format `wsmd-tuning`."""
+
         def listed(values: np.ndarray) -> Any:
             return np.where(np.isnan(values), np.array(None), values).tolist()
 
@@ -66,7 +83,11 @@ class Tuning:
         }
 
     def save(self, folder: str | Path) -> None:
-        """Write the tuned scorer, with `tuning.json`, `heads.png` and `layers.png` beside it."""
+        """Write the tuned scorer, with `tuning.json`, `heads.png` and `layers.png` beside it.
+
+        Args:
+            folder: Where to write. `WSMD.load` and `--preset` take it.
+        """
         folder = Path(folder)
         self.scorer.save(folder)
         with replacing(folder / "tuning.json") as draft:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
 from typing import NamedTuple, NoReturn
 
 from scipy.special import softmax
 
 from ...encoder import Classifier
 from ...reading import Reader, SplitText, Statistics
-from ...text.spans import Span, span_of_words
+from ...text.spans import Span
 from ..default.record import Sentence, Text
 from ..entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Question, judge
 from ..interface import Method
@@ -19,7 +18,11 @@ from . import small_talk
 from .claims import Claim, Evidence, verdict_of
 from .evidence import Source
 
-_LIST_NUMBER = re.compile(r"\d{1,3}\. (?!.* \d{1,3}\. )")
+_LIST_NUMBER = re.compile(r"^\d{1,3}\. (?!.* \d{1,3}\. )")
+_CITATION = re.compile(
+    r" ?(?:\[\d{1,2}(?:, ?\d{1,2})*\]|[(\[](?:passage|doc|document|source)s? ?[\d, &]{1,12}[)\]])",
+    re.IGNORECASE,
+)
 
 
 class Passage:
@@ -31,10 +34,7 @@ class Passage:
     @cached_property
     def spans(self) -> list[Span]:
         """Where each sentence lies in the text as it was given."""
-        words, bounds = self.split.word_spans(), accumulate(self.record.sentence_sizes, initial=0)
-        return [
-            span_of_words(self.split.given, words[start:end]) for start, end in pairwise(bounds)
-        ]
+        return self.split.sentence_spans()
 
     def text_of(self, place: int) -> str:
         return self.split.given[slice(*self.spans[place])]
@@ -139,9 +139,8 @@ def refusal(what: str) -> ValueError:
 
 
 def _as_hypothesis(sentence: Sentence) -> str:
-    """An item's number is the answer's own, and needs no support."""
-    number = _LIST_NUMBER.match(sentence.text)
-    return sentence.text[number.end() :] if number else sentence.text
+    """An item's number and a citation are the answer's own, and need no support."""
+    return _CITATION.sub("", _LIST_NUMBER.sub("", sentence.text))
 
 
 def _claims(

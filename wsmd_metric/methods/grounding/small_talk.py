@@ -3,15 +3,17 @@
 The examples are model-written. They are part of the method: a change here changes scores.
 """
 
-import regex
+import re
 
+from ...text.numbers import value_of
 from ..default.record import Sentence
 from .evidence import Source
 
 EXAMPLES = (
     "Hello, and thank you for your question!",
     "Sure, I would be happy to help you with that.",
-    "Yes, of course. Certainly. Good luck, and have a nice day!",
+    "Of course, certainly, and that is a great question!",
+    "Good luck, and have a nice day!",
     "I hope this helps.",
     "Please let me know if you have any other questions.",
     "Is there anything else that you would like to know?",
@@ -24,11 +26,26 @@ EXAMPLES = (
     "The provided documents do not contain enough information to answer the question.",
     "The text does not mention or specify this.",
 )
-_LEAST_COVERAGE = 0.6
+_LEAST_COVERAGE = 0.55
+# A lead-in or a question repeats the topic that was asked about, which no example has.
+_LEAST_COVERAGE_OF_A_LEAD_IN = 0.33
 _EXAMPLES_AT_ONCE = 2
-_NUMBER = regex.compile(r"\d")
+_WORDS_OF_A_BARE_ANSWER = 6  # with its punctuation, as in "Yes, it is."
+_THEIR_WORDS = frozenset(re.findall(r"[\w']+", " ".join(EXAMPLES).lower()))
 
 
 def is_small_talk(sentence: Sentence, examples: Source) -> bool:
-    """Tell whether the examples have nearly all that a sentence says."""
-    return examples.choose(sentence, _EXAMPLES_AT_ONCE).coverage >= _LEAST_COVERAGE
+    """Tell whether the examples have most of what a sentence says."""
+    leads_in = sentence.text.endswith((":", "?"))
+    if not leads_in and _may_state_a_fact(sentence.words):
+        return False
+    least = _LEAST_COVERAGE_OF_A_LEAD_IN if leads_in else _LEAST_COVERAGE
+    return examples.choose(sentence, _EXAMPLES_AT_ONCE).coverage >= least
+
+
+def _may_state_a_fact(words: list[str]) -> bool:
+    """A number, a name or a bare answer is checked, however polite the words around it."""
+    new_words = [word for word in words[1:] if word.lower() not in _THEIR_WORDS]
+    is_bare = len(words) <= _WORDS_OF_A_BARE_ANSWER and words[0].lower() not in _THEIR_WORDS
+    has_name = any(word[0].isupper() and not word.startswith("I'") for word in new_words)
+    return is_bare or has_name or any(map(value_of, words))

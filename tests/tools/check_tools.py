@@ -1,0 +1,103 @@
+"""Real runs inside other tools. `make test-tools` gives them an environment of their own."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from unittest import mock
+
+import datasets
+import pytest
+
+import wsmd_metric
+from wsmd_metric import WSMD
+from wsmd_metric.encoder import Encoder
+
+os.environ |= {"DEEPEVAL_TELEMETRY_OPT_OUT": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+DOCS = Path(__file__).parents[2] / "docs"
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ROWS = [json.loads(line) for line in (DOCS / "lm-eval-task/answers.jsonl").read_text().splitlines()]
+
+
+def recipe(title):
+    """Run the code under a heading of the manual, and give the names that it defines."""
+    section = (DOCS / "harnesses.md").read_text().split(f"## {title}\n")[1]
+    names = {"__name__": __name__}
+    exec(re.search(r"```python\n(.*?)```", section, re.S)[1], names)
+    return names
+
+
+@pytest.mark.parametrize("as_chat", [True, False])
+def test_a_few_grpo_steps(as_chat, tmp_path):
+    from trl import GRPOConfig, GRPOTrainer
+
+    questions = [row["question"] for row in ROWS]
+    prompts = [[{"role": "user", "content": text}] if as_chat else text for text in questions]
+    references = [row["reference"][1] for row in ROWS]
+    arguments = GRPOConfig(
+        tmp_path, max_steps=2, per_device_train_batch_size=4, num_generations=4, logging_steps=1,
+        max_completion_length=12, use_cpu=True, bf16=False, save_strategy="no", report_to=[],
+    )  # fmt: skip
+    trainer = GRPOTrainer(
+        CHAT_MODEL,
+        reward_funcs=wsmd_metric.reward(),
+        args=arguments,
+        train_dataset=datasets.Dataset.from_dict({"prompt": prompts, "reference": references}),
+    )
+    with mock.patch.object(Encoder, "encode", autospec=True, side_effect=Encoder.encode) as encode:
+        trainer.train()
+    steps = [entry for entry in trainer.state.log_history if "reward" in entry]
+    assert len(steps) == 2 and all(0 < step["rewards/wsmd_similarity/mean"] < 1 for step in steps)
+    assert any(step["grad_norm"] > 0 for step in steps)
+    assert all(len(call.args[1]) <= 4 * 3 + 1 for call in encode.call_args_list[-2:])
+
+
+def test_the_harness_task_on_a_local_file(tmp_path):
+    task = shutil.copytree(DOCS / "lm-eval-task", tmp_path / "task")
+    model = ["--model", "hf", "--model_args", f"pretrained={CHAT_MODEL},dtype=float32"]
+    work = ["--tasks", "wsmd_answers", "--include_path", ".", "--device", "cpu"]
+    output = ["--log_samples", "--output_path", tmp_path / "results"]
+    subprocess.run([sys.executable, "-m", "lm_eval", *model, *work, *output], cwd=task, check=True)
+
+    results = json.loads(next((tmp_path / "results").rglob("results*.json")).read_text())
+    samples = next((tmp_path / "results").rglob("samples*.jsonl")).read_text().splitlines()
+    answers = [json.loads(sample)["filtered_resps"][0] for sample in samples]
+    expected = WSMD("strict").score(answers, [row["reference"] for row in ROWS]).similarities.mean()
+    found = results["results"]["wsmd_answers"]["wsmd_similarity,none"]
+    assert found == pytest.approx(expected, abs=1e-4) and found > 0.3
+    assert results["higher_is_better"]["wsmd_answers"]["wsmd_similarity"]
+
+
+def test_the_inspect_recipe(tmp_path):
+    import inspect_ai
+    from inspect_ai.dataset import Sample
+
+    samples = [Sample(input=row["question"], target=row["reference"]) for row in ROWS]
+    task = inspect_ai.Task(dataset=samples, scorer=recipe("Inspect")["wsmd"]())
+    [log] = inspect_ai.eval(
+        task, model=f"hf/{CHAT_MODEL}", model_args={"device": "cpu", "dtype": "float32"},
+        max_tokens=16, log_dir=str(tmp_path), display="none",
+    )  # fmt: skip
+    assert log.status == "success", log.error
+    answers = [sample.output.completion for sample in log.samples]
+    expected = WSMD("strict").score(answers, [sample.target for sample in log.samples])
+    found = log.results.scores[0].metrics["mean"].value
+    assert found == pytest.approx(expected.similarities.mean(), abs=1e-4) and found > 0
+
+
+def test_the_deepeval_recipe(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    from deepeval import assert_test
+    from deepeval.test_case import LLMTestCase
+
+    def check(answer):
+        context = ["Our shop opens at nine.", "It closes at six."]
+        case = LLMTestCase(input="When?", actual_output=answer, retrieval_context=context)
+        assert_test(case, [recipe("DeepEval")["Grounded"]()])
+
+    check("The shop is open from nine to six.")
+    with pytest.raises(AssertionError, match="Parking is free"):
+        check("The shop opens at nine. Parking is free for customers.")

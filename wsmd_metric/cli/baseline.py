@@ -1,0 +1,116 @@
+"""Fails a build when the scores fall against those of an earlier run."""
+
+import heapq
+from collections import defaultdict, deque
+from collections.abc import Hashable
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..files import names
+from ..files.cell_values import as_number
+from ..files.columns import Roles
+from ..files.options import ReadOptions
+from ..files.pairs import Pair, Pairs
+from ..files.sources import open_table
+from ..files.table import ReadError, counted
+from ..scoring.results import falls_short
+from ..settings.releases import flags_for_release
+from .messages import say
+
+if TYPE_CHECKING:
+    from ..jobs.job import ScoredFile
+
+_ROWS_LISTED = 10
+
+
+class _Change(NamedTuple):
+    drop: float
+    number: int  # of the row in the new file
+    before: float
+    prediction: str
+
+
+class Baseline:
+    """The scores in a file that `wsmd score` wrote, by the inputs that they belong to."""
+
+    def __init__(self, path: Path, pairs: Pairs, measure: str) -> None:
+        self._path, self._measure = path, measure
+        self._scores: dict[Hashable, deque[float]] = defaultdict(deque)
+        self._signatures: set[str] = set()
+        with ExitStack() as stack:
+            table = open_table(path, ReadOptions(), stack, systems=False)
+            for needed in (f"wsmd_{measure}", "wsmd_signature"):
+                if needed not in table.columns:
+                    raise ReadError(
+                        f"The baseline {path} has no {needed}: write it with wsmd score."
+                    )
+            score_at, signature_at = map(table.columns.index, (f"wsmd_{measure}", "wsmd_signature"))
+            earlier = Pairs(table, _same_roles(pairs, table.columns))
+            ids = [names.matching("id", side.table.columns) for side in (pairs, earlier)]
+            self._id_columns, earlier_ids = ids if all(ids) else ([], [])
+            for pair in earlier:
+                if (score := as_number(pair.cells[score_at])) is None:
+                    raise ReadError(
+                        f"The baseline {path} has no score in {table.noun} {pair.number}."
+                    )
+                self._scores[_input_of(pair, earlier_ids)].append(score)
+                self._signatures.add(str(pair.cells[signature_at]))
+        if not any(_input_of(pair, self._id_columns) in self._scores for pair in pairs):
+            raise ValueError(f"No row has the references of a row in the baseline {path}.")
+
+    def require_signature(self, signature: str) -> None:
+        for other in self._signatures - {signature}:
+            theirs, ours = set(other.split("|")), set(signature.split("|"))
+            flags = flags_for_release(other, signature)
+            raise ValueError(
+                f"The baseline {self._path} has another signature, so its scores are not "
+                f"comparable. It has {sorted(theirs - ours)} where this run has "
+                f"{sorted(ours - theirs)}. Score it again{f', or add {flags}' if flags else ''}."
+            )
+
+    def holds(self, scored: "ScoredFile", max_drop: float) -> bool:
+        """List the rows that fell most, and tell whether the mean fell by at most `max_drop`."""
+        self.require_signature(scored.signature)
+        changes = []
+        for pair, values in scored.rows():
+            if earlier := self._scores.get(_input_of(pair, self._id_columns)):
+                before = earlier.popleft()
+                drop = before - values[self._measure]
+                changes.append(_Change(drop, pair.number, before, pair.predictions[0][:80]))
+
+        new, gone = scored.pairs.count - len(changes), sum(map(len, self._scores.values()))
+        if new or gone:
+            say(f"Warning: not compared: {counted(new, 'new row')}, and {gone:,} of the baseline.")
+        for change in heapq.nlargest(_ROWS_LISTED, changes):
+            if falls_short(0, change.drop):
+                scores = f"{change.before:.3f} to {change.before - change.drop:.3f}"
+                say(f"  {scored.pairs.table.noun} {change.number}: {scores} {change.prediction!r}")
+        before, drop = fmean(row.before for row in changes), fmean(row.drop for row in changes)
+        is_held = not falls_short(max_drop, drop)
+        say(
+            f"Over {counted(len(changes), 'paired row')}, the mean {self._measure} went from "
+            f"{before:.4f} to {before - drop:.4f}: {'within' if is_held else 'past'} "
+            f"--max-drop {max_drop}."
+        )
+        return is_held
+
+
+def _same_roles(pairs: Pairs, columns: list[str]) -> Roles:
+    """Find the new file's columns in the baseline: by name or, failing that, by position."""
+
+    def position(column: int) -> int:
+        name = pairs.table.columns[column]
+        return columns.index(name) if name in columns else min(column, len(columns) - 1)
+
+    roles = pairs.roles
+    return Roles(
+        list(map(position, roles.predictions)), list(map(position, roles.references)), None
+    )
+
+
+def _input_of(pair: Pair, id_columns: list[int]) -> Hashable:
+    """A spreadsheet's copy of a text may have gained an apostrophe, or other line breaks."""
+    cells = [*(str(pair.cells[column]) for column in id_columns), *pair.references]
+    return tuple(" ".join(cell.lstrip("'").split()) for cell in cells if cell.strip())

@@ -1,0 +1,95 @@
+"""`wsmd ground`."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..atomic import replacing
+from ..files.options import ReadOptions
+from ..files.table import counted
+from ..notices import LongTextError, progress_bar
+from ..settings import checks_sources
+from .flags import PairsFile, Preset, with_flags
+from .messages import say
+from .outputs import refuse_overwriting, require_writable
+
+if TYPE_CHECKING:
+    from ..explanation import Grounding
+    from ..files.pairs import Pair, Pairs
+    from ..scorer import WSMD
+
+
+@with_flags
+def ground(
+    file: PairsFile = None,
+    *,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write every claim, as JSON Lines.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print those JSON Lines.")] = False,
+    preset: Preset = "grounding",
+    options: dict[str, Any],
+    reading: ReadOptions,
+) -> None:
+    """Check each answer against its source, and show its doubtful claims with their evidence."""
+    from ..files.pairs import open_pairs
+
+    if not checks_sources(preset):
+        raise ValueError("wsmd ground takes the preset grounding, or the folder of such a scorer.")
+    if output:
+        refuse_overwriting(output, reading, file)
+        require_writable(output, ".jsonl", ".ndjson")
+    with ExitStack() as stack:
+        pairs = stack.enter_context(open_pairs(file, reading, sources=True))
+        say(*pairs.notes)
+
+        from ..scorer import WSMD
+
+        scorer, noun = WSMD(preset, **options), pairs.table.noun
+        draft = stack.enter_context(replacing(output)) if output else None
+        written = stack.enter_context(draft.open("w", encoding="utf-8")) if draft else None
+        counts: Counter[str] = Counter()
+        for pair, grounding in _checked(pairs, scorer):
+            counts.update(claims=len(grounding.claims), doubtful=len(grounding.doubtful))
+            record = {"row": pair.number, **grounding.to_dict()}
+            if written:
+                print(json.dumps(record, ensure_ascii=False), file=written)
+            if as_json:
+                print(json.dumps(record))
+            elif not written:
+                print(f"{noun} {pair.number}: {grounding}\n")
+    say(
+        f"{counted(pairs.count, 'answer')} with {counted(counts['claims'], 'claim')}; "
+        f"doubtful: {counts['doubtful']:,}.",
+        f"Signature: {scorer.signature}",
+    )
+
+
+def _checked(pairs: "Pairs", scorer: "WSMD") -> Iterator[tuple["Pair", "Grounding"]]:
+    """Work through the file a chunk at a time, and warn at the end."""
+    from ..jobs.chunks import chunks_of
+    from ..scoring.review import warn_of_troubles
+
+    if scorer.needs_fit:
+        scorer.fit(text for pair in pairs for text in pair.predictions + pair.references)
+    checker, rows, noun = scorer.replace(progress=False), iter(pairs), pairs.table.noun
+    troubles: list[int] = []
+    with progress_bar(pairs.count, "Checking", " rows", scorer.settings.progress) as bar:
+        for chunk in chunks_of(pairs):
+            try:
+                groundings = checker.ground(chunk.predictions, chunk.references, quiet=True)
+            except LongTextError as error:
+                raise error.renumbered(chunk.numbers, noun) from None
+            troubles += [grounding.troubles.value for grounding in groundings]
+            yield from ((next(rows), grounding) for grounding in groundings)
+            bar.update(len(groundings))
+    flagged = (
+        (pair.number, flags, pair.predictions + pair.references)
+        for pair, flags in zip(pairs, troubles, strict=True)
+    )
+    warn_of_troubles(flagged, scorer.max_tokens, noun=noun)

@@ -1,0 +1,78 @@
+"""`wsmd report`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..files.options import ReadOptions
+from ..notices import printable
+from ..settings import checks_sources
+from .flags import PairsFile, Preset, SystemColumn, with_flags
+from .messages import say
+from .outputs import refuse_overwriting, require_writable
+
+
+@with_flags
+def report(
+    file: PairsFile = None,
+    *,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")],
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Count errors for each of its values.")
+    ] = None,
+    system_column: SystemColumn = None,
+    preset: Preset = "default",
+    options: dict[str, Any],
+    reading: ReadOptions,
+) -> None:
+    """Write one page with the scores, the kinds of error, and the worst rows explained.
+
+    For several systems, repeat -p or --prediction-column, or pass --system-column.
+    """
+    from ..files.pairs import open_pairs
+
+    refuse_overwriting(output, reading, file)
+    require_writable(output, ".html", ".htm")
+    beside = [name for name in (by, system_column) if name]
+    sources = checks_sources(preset)
+    has_systems = _has_systems(file, reading, beside, sources)
+    with open_pairs(file, reading, systems=has_systems, beside=beside, sources=sources) as pairs:
+        say(*pairs.notes)
+        rows = list(pairs)
+        systems = [printable(pairs.table.columns[column]) for column in pairs.roles.predictions]
+        labels = [pairs.column(name, rows) for name in (system_column, by) if name]
+
+    from ..reporting import Output, report_on
+    from ..scorer import WSMD
+
+    outputs = [
+        Output(
+            name=f"{pairs.table.noun} {row.number}",
+            labels=[*([system] if len(systems) > 1 else []), *(column[at] for column in labels)],
+            prediction=prediction,
+            references=row.references,
+        )
+        for at, row in enumerate(rows)
+        for system, prediction in zip(systems, row.predictions, strict=True)
+    ]
+    result = report_on(outputs, WSMD(preset, **options))
+    result.save(output)
+    print(result)
+    say(f"Saved {output}.", f"Signature: {result.signature}")
+
+
+def _has_systems(file: Path | None, reading: ReadOptions, beside: list[str], sources: bool) -> bool:
+    """Tell whether the flags name several systems, or no one column is the prediction."""
+    from ..files.pairs import open_pairs
+    from ..files.table import ReadError
+
+    if len(reading.predictions or reading.prediction_column or []) > 1:
+        return True
+    if str(file) == "-":  # it can be read only once
+        return False
+    try:
+        with open_pairs(file, reading, beside=beside, sources=sources):
+            return False
+    except ReadError as error:
+        return "--prediction-column" in error.flags

@@ -1,0 +1,140 @@
+"""Makes a report."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from .. import inputs
+from ..explanation import MOST_WORDS
+from ..files.table import counted
+from ..notices import Trouble, warn
+from ..scorer import WSMD
+from ..scoring.review import advice
+from .examining import Examined, Output, errors_under, examine
+from .result import Group, Report, ShownRow
+from .worst_rows import WORST_IN_ALL, WORST_OF_EACH, WorstRows
+
+_MOST_GROUPS = 200
+_LONGEST_NAME = 200
+_ROWS_NAMED = 5
+
+
+def report(
+    predictions: Iterable[str] | Mapping[str, Iterable[str]],
+    references: Iterable[str | Iterable[str]],
+    *,
+    scorer: WSMD | None = None,
+    by: Iterable[object] | None = None,
+) -> Report:
+    """Find out what a system gets wrong, across a data set.
+
+    Args:
+        predictions: The texts to judge, or a map from each system's name to its texts.
+        references: For each row, a text or a list of texts; under `grounding`, its source.
+        scorer: The default unless given.
+        by: For each row its group, such as its domain.
+
+    Returns:
+        The scores' distribution, how often each kind of error occurs, and the worst rows with their
+        explanations. `save` writes it as one HTML file.
+
+    Raises:
+        ValueError: There are no rows, or over 200 groups.
+
+    Example:
+        >>> result = report(["Take 50 mg daily.", "Rest well."], ["Take 5 mg daily.", "Rest well."])
+        >>> result.groups["All rows"].errors["number"]
+        1
+    """
+    scorer = scorer or WSMD()
+    choices = inputs.as_references(references, scorer.settings.checks_sources)
+    groups = [[] for _ in choices] if by is None else [[name] for name in inputs.as_list(by, "by")]
+    systems = predictions if isinstance(predictions, Mapping) else {None: predictions}
+    outputs = []
+    for system, given in systems.items():
+        texts = inputs.as_texts(given, "predictions" if system is None else str(system))
+        inputs.require_same_length(predictions=texts, references=choices)
+        inputs.require_same_length(by=groups, references=choices)
+        of_system = [] if system is None else [system]
+        outputs += [
+            Output(f"row {row}", [*of_system, *groups[row]], text, choices[row])
+            for row, text in enumerate(texts)
+        ]
+    return report_on(outputs, scorer)
+
+
+def report_on(outputs: Sequence[Output], scorer: WSMD) -> Report:
+    """Do the same for outputs that have their names and labels."""
+    if not outputs:
+        raise ValueError("predictions is empty: there is nothing to report on.")
+    group_of = _group_names(outputs)
+    scores: dict[str, list[float]] = {name: [] for name in group_of}
+    errors: dict[str, Counter[str]] = defaultdict(Counter)
+    worst, unexplained = WorstRows(group_of), []
+
+    def receive(row: Examined) -> None:
+        scores[group_of[row.index]].append(row.score)
+        errors[group_of[row.index]].update(row.errors or ())
+        if row.errors is None:
+            unexplained.append(row.index)
+        worst.add(row)
+
+    troubles, signature = examine(outputs, scorer, receive)
+    kinds = errors_under(scorer.settings)
+    shown = [
+        ShownRow(
+            name=outputs[row.index].name,
+            group=group_of[row.index],
+            score=row.score,
+            errors=[kind for kind in kinds if kind in (row.errors or ())],
+            html=row.html,
+        )
+        for row in worst.chosen()
+    ]
+    notes = list(_notes_on_troubles(outputs, troubles, scorer))
+    if unexplained:
+        rows = counted(len(unexplained), "row")
+        notes.append(f"Errors are not counted in {rows} with over {MOST_WORDS:,} words in a text.")
+    for note in notes:
+        warn(note)
+    return Report(
+        measure="support" if scorer.settings.checks_sources else "similarity",
+        groups={
+            name: Group(np.array(values), {kind: errors[name][kind] for kind in kinds})
+            for name, values in scores.items()
+        },
+        worst=shown,
+        notes=[*notes, *_notes_on_choice(len(shown), len(outputs))],
+        signature=signature,
+    )
+
+
+def _group_names(outputs: Sequence[Output]) -> list[str]:
+    by_label = zip(*(output.labels for output in outputs), strict=True)
+    columns = [inputs.as_groups(column, "by") for column in by_label]
+    names = [", ".join(parts)[:_LONGEST_NAME] for parts in zip(*columns, strict=True)]
+    if (count := len(set(names))) > _MOST_GROUPS:
+        raise ValueError(f"The rows fall into {count:,} groups; the limit is {_MOST_GROUPS}.")
+    return names or ["All rows"] * len(outputs)
+
+
+def _notes_on_troubles(
+    outputs: Sequence[Output], troubles: list[int], scorer: WSMD
+) -> Iterator[str]:
+    for kind in Trouble:
+        flagged = [output for output, flags in zip(outputs, troubles, strict=True) if flags & kind]
+        if first := flagged[:_ROWS_NAMED]:
+            names = ", ".join(output.name for output in first) + ", ..." * (flagged != first)
+            texts = [text for output in first for text in (output.prediction, *output.references)]
+            told = advice(kind, texts, scorer.max_tokens)
+            yield f"In {counted(len(flagged), 'row')} ({names}), {told}"
+
+
+def _notes_on_choice(shown: int, total: int) -> Iterator[str]:
+    if shown < total:
+        yield (
+            f"The figures cover all {total:,} rows, but only {shown:,} are shown: the worst "
+            f"{WORST_IN_ALL}, and the worst {WORST_OF_EACH} of each group and kind of error, as far "
+            f"as they fit. The other {total - shown:,} are left out."
+        )

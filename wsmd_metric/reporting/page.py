@@ -1,0 +1,110 @@
+"""A report as one HTML page."""
+
+import base64
+import hashlib
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..explanation.html import STYLE, escape, framed, whole_page
+from ..files.table import counted
+
+if TYPE_CHECKING:
+    from .result import Group, Report, ShownRow
+
+_STYLE, _SCRIPT = (
+    (files(__package__) / name).read_text(encoding="utf-8") for name in ("style.css", "filter.js")
+)
+_BINS = 20
+_MEANINGS = {
+    "omission": "a sentence, or three words of substance, that only the reference has",
+    "invention": "the same in the prediction; against a source, an unsupported claim",
+    "number": "a number that differs, or that one text lacks",
+    "name": "a capitalised word in place of another",
+    "negation": 'a word such as "not" in one text only',
+    "roles": "two words that traded places",
+    "contradiction": "a sentence that may contradict the other text",
+}
+
+
+def as_page(report: "Report") -> str:
+    kinds = list(next(iter(report.groups.values())).errors)
+    rows = sum(len(group.scores) for group in report.groups.values())
+    meanings = "".join(f"<li><b>{kind.capitalize()}</b>: {_MEANINGS[kind]}.</li>" for kind in kinds)
+    notes = "".join(f'<p class="note">{escape(note)}</p>' for note in report.notes)
+    body = (
+        f"<h2>Scores</h2>{_scores(report)}"
+        f"<h2>Rows with each kind of error</h2>{_errors(report, kinds)}"
+        "<details><summary>How they are counted</summary><p>The kinds are read off each row's "
+        "findings, so a free rewording can count too. Compare systems by them, and read the rows."
+        f"</p><ul>{meanings}</ul></details>"
+        f"<h2>Worst rows</h2>{notes}{_filters(report, kinds)}"
+        f"{''.join(_row(report, row) for row in report.worst)}<script>{_SCRIPT}</script>"
+    )
+    script_hash = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
+    title = f"WSMD report on {counted(rows, 'row')}"
+    return whole_page(title, body, report.signature, STYLE + _STYLE, f"'sha256-{script_hash}'")
+
+
+def _scores(report: "Report") -> str:
+    cards = []
+    for name, group in report.groups.items():
+        low, median, high = np.percentile(group.scores, [10, 50, 90])
+        cards.append(
+            f'<figure><figcaption><b>{escape(name)}</b><br><span class="mean">'
+            f"{group.scores.mean():.3f}</span> mean {report.measure} of "
+            f"{counted(len(group.scores), 'row')}</figcaption>{_histogram(group)}"
+            f"<small>Median {median:.2f}; 80% lie from {low:.2f} to {high:.2f}</small></figure>"
+        )
+    return f'<div class="cards">{"".join(cards)}</div>'
+
+
+def _histogram(group: "Group") -> str:
+    counts, edges = np.histogram(group.scores.clip(0, 1), _BINS, (0, 1))
+    bars = "".join(
+        f'<i style="height:{count / counts.max():.0%}" '
+        f'title="{low:.2f} to {low + 1 / _BINS:.2f}: {count:,}"></i>'
+        for count, low in zip(counts, edges, strict=False)
+    )
+    axis = '<div class="axis"><span>0</span><span>0.5</span><span>1</span></div>'
+    return f'<div class="bars" role="img" aria-label="Distribution of scores">{bars}</div>{axis}'
+
+
+def _errors(report: "Report", kinds: list[str]) -> str:
+    header = "".join(f"<th>{kind.capitalize()}</th>" for kind in kinds)
+    rows = []
+    for name, group in report.groups.items():
+        shares = [(count / len(group.scores), count) for count in group.errors.values()]
+        cells = "".join(
+            f'<td style="--share:{share:.0%}">{share:.0%} <small>({count:,})</small></td>'
+            for share, count in shares
+        )
+        rows.append(f"<tr><th>{escape(name)}</th>{cells}</tr>")
+    table = f'<table id="errors"><tr><th></th>{header}</tr>{"".join(rows)}</table>'
+    return f'<div class="wsmd-table">{table}</div>'
+
+
+def _filters(report: "Report", kinds: list[str]) -> str:
+    errors = "".join(f'<option value="{kind}">{kind.capitalize()}</option>' for kind in kinds)
+    groups = "".join(
+        f'<option value="{index}">{escape(name)}</option>'
+        for index, name in enumerate(report.groups)
+    )
+    hidden = " hidden" * (len(report.groups) == 1)
+    return (
+        '<div id="filters"><label>Search <input id="search" type="search"></label>'
+        f'<label>Error <select id="error"><option value="">Any</option>{errors}</select></label>'
+        f'<label{hidden}>Group <select id="group"><option value="">Any</option>{groups}</select>'
+        '</label><span id="count" role="status"></span></div>'
+    )
+
+
+def _row(report: "Report", row: "ShownRow") -> str:
+    about = [row.name, *([row.group] if len(report.groups) > 1 else []), *row.errors]
+    return (
+        f'<article data-group="{list(report.groups).index(row.group)}" '
+        f'data-errors="{" ".join(row.errors)}"><h3>{row.score:.3f} '
+        f"<small>{escape(' · '.join(about))}</small></h3>{framed(row.html, with_style=False)}"
+        "</article>"
+    )

@@ -1,0 +1,74 @@
+"""What a report holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..atomic import replacing
+from ..files.table import counted
+from .page import as_page
+
+
+class Group(NamedTuple):
+    """The rows of one system, or with one value of `by`."""
+
+    scores: np.ndarray
+    errors: dict[str, int]  # for each kind, the rows that have it
+
+
+class ShownRow(NamedTuple):
+    name: str
+    group: str
+    score: float
+    errors: list[str]
+    html: str
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """A data set's scores and errors. It prints as a summary, and renders in a notebook.
+
+    Attributes:
+        measure: `similarity`, or `support` under `grounding`.
+        groups: For each system or value of `by`, its `scores`, and under `errors` how many of its
+            rows have each kind.
+        worst: The rows that the page explains, each with its `name`, `group`, `score` and `errors`.
+        notes: The rows that need a look, and what the report leaves out.
+        signature: The scorer's.
+    """
+
+    measure: str
+    groups: dict[str, Group]
+    worst: Sequence[ShownRow]
+    notes: Sequence[str]
+    signature: str
+
+    def to_html(self) -> str:
+        """Return a whole page, which loads nothing from elsewhere."""
+        return as_page(self)
+
+    def save(self, path: str | Path) -> None:
+        """Write that page.
+
+        Args:
+            path: The file. It is replaced only once the new one is whole.
+        """
+        with replacing(Path(path)) as draft:
+            draft.write_text(self.to_html(), encoding="utf-8")
+
+    def __repr__(self) -> str:
+        lines = []
+        for name, group in self.groups.items():
+            rows = len(group.scores)
+            errors = ", ".join(f"{kind} {count / rows:.0%}" for kind, count in group.errors.items())
+            mean = f"mean {self.measure} {group.scores.mean():.3f}"
+            lines.append(f"{name}: {counted(rows, 'row')}, {mean}; {errors}")
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        frame = 'sandbox="allow-scripts" style="width: 100%; height: 720px; border: 0"'
+        return f'<iframe title="WSMD report" {frame} srcdoc="{escape(self.to_html())}"></iframe>'

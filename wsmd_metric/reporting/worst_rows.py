@@ -1,0 +1,44 @@
+"""Keeps the rows that a report shows, so that its size does not grow with the data set."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from .examining import Examined
+
+WORST_IN_ALL = 100
+WORST_OF_EACH = 5  # kind of error, and group
+_MOST_BYTES, _MOST_BYTES_OF_A_ROW = 3_500_000, 100_000
+_HELD_AT_ONCE = 2000
+_TOO_LONG = "<p>This explanation is too long for a report. <code>wsmd explain</code> gives it.</p>"
+
+
+class WorstRows:
+    def __init__(self, groups: Sequence[str]) -> None:
+        self._groups = groups  # of each output
+        self._rows: list[Examined] = []
+
+    def add(self, row: Examined) -> None:
+        is_too_long = len(row.html.encode()) > _MOST_BYTES_OF_A_ROW
+        self._rows.append(row._replace(html=_TOO_LONG) if is_too_long else row)
+        if len(self._rows) >= _HELD_AT_ONCE:
+            self._rows = self._wanted()
+
+    def chosen(self) -> list[Examined]:
+        """Return them worst first, as far as there is room."""
+        chosen, size = [], 0
+        for row in self._wanted():
+            size += len(row.html.encode())
+            if size > _MOST_BYTES:
+                break
+            chosen.append(row)
+        return chosen
+
+    def _wanted(self) -> list[Examined]:
+        seen: Counter[tuple[str, str]] = Counter()
+        wanted = []
+        for rank, row in enumerate(sorted(self._rows, key=lambda row: (row.score, row.index))):
+            keys = [("group", self._groups[row.index]), *(("error", e) for e in row.errors or ())]
+            if rank < WORST_IN_ALL or any(seen[key] < WORST_OF_EACH for key in keys):
+                wanted.append(row)
+            seen.update(keys)
+        return wanted
