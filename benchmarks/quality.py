@@ -1,8 +1,9 @@
 """Agreement with people on every set, beside BERTScore, cosine and chrF, and each one's speed.
 
-python -m benchmarks.quality [main] [strict] [recall] [segments] [speed]
+python -m benchmarks.quality [main] [strict] [contradictions] [recall] [segments] [speed]
 """
 
+import random
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -12,24 +13,26 @@ import numpy as np
 from scipy.special import softmax
 
 from wsmd_metric import WSMD, WSMDWarning
+from wsmd_metric.methods.grounding.claims import LIKELY
+from wsmd_metric.text.sentences import sentences_of
 
-from . import peers, suite
+from . import data, peers, suite
 from .measuring import Table, alternate, print_tables, ratio, remembered
 from .sharing import shared_models
 from .suite import Task
 
-# BERTScore and the multilingual classifier score only the first rows of these sets.
+# BERTScore and the classifiers score only the first rows of these sets.
 _SAMPLES = {"paws": 1000, "paws-x-de": 500, "paws-x-zh": 500}
 _OURS = {
     "`default`": ("default", {}),
-    "`default-1`": ("default-1", {}),
+    "`default-2`": ("default-2", {}),
     "`default`, no structure": ("default", {"structure_weight": 0}),
     "`strict`": ("strict", {}),
     "`strict`, no structure": ("strict", {"structure_weight": 0}),
 }
 _NLI, _THEIRS, _SAME_MODEL = "Entailment alone", "BERTScore", "BERTScore, our model"
 _COLUMNS = {
-    "main": ["`default`", "`strict`", "`default-1`", _THEIRS, _SAME_MODEL, "Cosine", "chrF"],
+    "main": ["`default`", "`strict`", "`default-2`", _THEIRS, _SAME_MODEL, "Cosine", "chrF"],
     "strict": ["`strict`", "`strict`, no structure", _NLI, "`default`", "`default`, no structure"],
 }
 
@@ -66,8 +69,7 @@ def entailment_alone(scorer: WSMD, task: Task) -> np.ndarray:
 
 
 def is_left_out(column: str, task: Task) -> bool:
-    has_classifier = "strict" in column or column == _NLI
-    is_slow = column in (_THEIRS, _SAME_MODEL) or (task.lang != "en" and has_classifier)
+    is_slow = column in (_THEIRS, _SAME_MODEL, _NLI) or "strict" in column
     return is_slow and len(task.labels) > _SAMPLES.get(task.name, np.inf)
 
 
@@ -140,13 +142,24 @@ def segment_rows() -> Iterator[list[str]]:
         ]
 
 
+def contradiction_rows() -> Iterator[list[str]]:
+    """Different sentences of one article hardly ever contradict each other."""
+    rows = data.json_lines(data.FOLDER / "grounding" / "qags-cnndm.report.jsonl")
+    articles = (list(dict.fromkeys(sentences_of(row["sentence2"], "en"))) for row in rows)
+    draw = random.Random(0)
+    first, second = zip(*(draw.sample(sentences, 2) for sentences in articles), strict=True)
+    scored = (WSMD(preset).score(first, second, quiet=True) for preset in ("strict", "strict-2"))
+    shares = (np.mean(np.asarray(found.contradictions) > LIKELY) for found in scored)
+    yield [str(len(first)), *(f"{share:.1%}" for share in shares)]
+
+
 def speed_rows() -> Iterator[list[str]]:
     """On rows spread over a set of translations, so that few references repeat."""
     task, ours = suite.load("wmt21-zh-en").take(slice(None, None, 13)), scorers("en")
     model = str(ours["`default`"].settings.model)
     rows = task.predictions, task.references
     work: dict[str, Callable[[], object]] = {
-        name: partial(ours[name].score, *rows) for name in ("`default`", "`strict`", "`default-1`")
+        name: partial(ours[name].score, *rows) for name in ("`default`", "`strict`", "`default-2`")
     }
     work[_THEIRS] = partial(peers.bert_scorer(peers.bertscore_model("en")).score, *rows)
     work[_SAME_MODEL] = partial(peers.bert_scorer(model).score, *rows)
@@ -162,6 +175,7 @@ _TABLES: dict[str, Table] = {
     **{
         name: (["× 100", *columns], partial(rows_of, columns)) for name, columns in _COLUMNS.items()
     },
+    "contradictions": (["Pairs", "`strict`", "`strict-2`"], contradiction_rows),
     "recall": (["Recall, × 100", "`default`", "`strict`", _THEIRS], recall_rows),
     "segments": (["Kendall within segments, × 100", *_COLUMNS["main"]], segment_rows),
     "speed": (["Metric", "Pairs a second", "Against BERTScore"], speed_rows),

@@ -1,4 +1,4 @@
-"""Time outside the encoder, against the first release's code, which git supplies.
+"""Speed against the code of the last release, which git supplies.
 
 Each side is a process that waits for its turn. As a script, this file is that process.
 """
@@ -16,15 +16,9 @@ from statistics import median
 from typing import Any
 from unittest import mock
 
-COMMIT = "e8fed02"
-HEADER = [
-    "Texts",
-    "Preset",
-    "ms a pair",
-    "Outside the encoder",
-    "Of the first release's",
-    "Speed-up in all",
-]
+COMMIT = "c2eee32"
+HEADER = ["Texts", "Preset", "ms a pair", "Outside the encoder", "Speed against release 0.2"]
+_RELEASE = "Release 0.2"
 _ROOT = Path(__file__).parents[1]
 
 
@@ -56,19 +50,19 @@ def rows() -> Iterator[list[str]]:
     from .measuring import ratio
 
     paws = data.read(data.PAWS_DEV)
-    long = data.long_pairs(paws, 19, 16)
+    long = data.long_pairs(paws, 23, 24)
     # No round repeats a text, so that no cache of words flatters either side.
     rounds: dict[str, list[Any]] = {
-        "PAWS pairs": [paws.take(slice(at, at + 300))[:2] for at in range(0, 1800, 300)],
-        "About 512 tokens": [[side[at : at + 4] for side in long] for at in range(0, 16, 4)],
+        "PAWS pairs": [paws.take(slice(at, at + 150))[:2] for at in range(0, 1200, 150)],
+        "About 500 words": [[side[at : at + 4] for side in long] for at in range(0, 24, 4)],
     }
     with ExitStack() as stack:
         old = stack.enter_context(tempfile.TemporaryDirectory())
         archive = subprocess.check_output(["git", "archive", COMMIT, "wsmd_metric"], cwd=_ROOT)
         subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
         sides = {
-            "first": (old, "default"),
-            **{one: (_ROOT, one) for one in ("default-1", "default")},
+            _RELEASE: (old, "default"),
+            **{f"`{preset}`": (_ROOT, preset) for preset in ("default-2", "default")},
         }
         pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         workers = {
@@ -85,13 +79,12 @@ def rows() -> Iterator[list[str]]:
             for name in workers:
                 yield [
                     texts,
-                    "First release" if name == "first" else f"`{name}`",
+                    name,
                     *(
                         f"{1000 * median(one[name]) / len(parts[0][0]):.2f}"
                         for one in (total, outside)
                     ),
-                    ratio(outside[name], outside["first"]) * (name != "first"),
-                    ratio(total["first"], total[name]) * (name != "first"),
+                    ratio(total[_RELEASE], total[name]) * (name != _RELEASE),
                 ]
 
 

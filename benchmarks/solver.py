@@ -11,7 +11,7 @@ import ot
 from threadpoolctl import threadpool_limits
 
 from wsmd_metric import WSMD
-from wsmd_metric.methods.default import comparing
+from wsmd_metric.methods.default import structure
 from wsmd_metric.methods.paper.method import PaperMethod
 from wsmd_metric.transport import Problem, solve
 
@@ -28,7 +28,7 @@ def problems_of(scorer: WSMD, first: Sequence[str], second: Sequence[str]) -> li
     if isinstance(method, PaperMethod):
         records: Any = zip(pairs[0].sentences, pairs[1].sentences, strict=True)
         return [method.problem(one, other)[0] for one, other in records if one.key != other.key]
-    with mock.patch.object(comparing, "solve_padded", wraps=comparing.solve_padded) as solving:
+    with mock.patch.object(structure, "solve_padded", wraps=structure.solve_padded) as solving:
         scorer.paired_similarities(*pairs)
     batches = [call.args[0] for call in solving.call_args_list]
     problems = [batch.problem(at) for batch in batches for at in range(len(batch.sizes))]

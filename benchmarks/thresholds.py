@@ -16,8 +16,9 @@ from .quality import measures, scorers
 from .settings import unseen_paws
 from .sharing import shared_models
 
-_PRESETS = ("`default`", "`strict`", "`default-1`")
+_PRESETS = ("`default`", "`strict`")
 _MEASURES = ("similarity", "precision", "recall")
+_REPORT_ROWS = 1000
 _CANDIDATES = np.arange(1, 100) / 100
 
 
@@ -28,12 +29,11 @@ def error_rates(scores: np.ndarray, labels: np.ndarray, threshold: float) -> tup
 
 def rows() -> Iterator[list[str]]:
     ours = [scorers("en")[name] for name in _PRESETS]
-    for tune, wanted in (suite.load("nq301", "tune"), 2), (unseen_paws(), 0):
-        report = suite.load(tune.name)
+    for tune, at in (suite.load("nq301", "tune"), 2), (unseen_paws().take(slice(500)), 0):
+        report = suite.load(tune.name).take(slice(_REPORT_ROWS))
         with shared_models(ours):
             found = [(measures(one, tune), measures(one, report)) for one in ours]
         for name, (known, new) in zip(_PRESETS, found, strict=True):
-            at = min(wanted, len(known) - 1)
             best = min(_CANDIDATES, key=lambda one: sum(error_rates(known[at], tune.labels, one)))
             rates = (f"{rate:.0%}" for rate in error_rates(new[at], report.labels, best))
             yield [tune.name, name, _MEASURES[at], f"{best:.2f}", *rates]

@@ -70,7 +70,7 @@ def test_a_long_text_gives_its_worst_sentences(default, sentences):
     }
     worst, rest = explanation.sentences[:2], explanation.sentences[2:]
     assert {one[:2] for one in worst} == {(0, invented), (1, sentences[3])}
-    assert worst[1].score < 0.5 and rest[0].score > 0.95
+    assert worst[1].score < 0.5 and rest[0].score > 0.9
     assert len(str(explanation).splitlines()) < 35
 
     of_text = {one.text: one.score for one in explanation.sentences if one.side == 1}

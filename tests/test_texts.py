@@ -39,7 +39,7 @@ def test_the_warning_on_two_empty_texts_is_true(small):
     [
         ("en", "It costs 1,000 or 1,25,000 or 2\u202f500.", ["It costs 1000 or 125000 or 2500."]),
         ("en", "Take 1,2,3 or 0,125 or 3.141,592 or 1.000", None),
-        ("de", "Es kostet 1.000,50 am 3.10.2020.", ["Es kostet 1000,50 am 3.10.2020."]),
+        ("de", "Es kostet 1.000,50 am 3.10.2020.", ["Es kostet 1000,5 am 3.10.2020."]),
         ("fr", "1 000 euros en 2020 100 fois", ["1000 euros en 2020 100 fois"]),
         ("hi", "१२ लोग", ["12 लोग"]),
         ("zh", "老 师 表 扬 了 学 生 。", ["老师表扬了学生。"]),

@@ -70,8 +70,8 @@ def evaluate_decoder(decoder, folder, labels, inputs=None, **settings):
     width = len(inputs["input_ids"][0])  # the trainer computes a loss, so labels must be as wide
     rows = {**inputs, "labels": [[-100] * (width - len(row)) + row for row in labels]}
     arguments = transformers.Seq2SeqTrainingArguments(
-        folder, predict_with_generate=True, per_device_eval_batch_size=2, report_to=[], use_cpu=True,
-        **{"include_for_metrics": ["inputs"]} | settings,
+        folder, predict_with_generate=True, per_device_eval_batch_size=2, report_to=[],
+        use_cpu=True, **{"include_for_metrics": ["inputs"]} | settings,
     )  # fmt: skip
     metrics = wsmd_metric.trainer_metrics(tokenizer, model=SMALL)
     trainer = transformers.Seq2SeqTrainer(model, arguments, compute_metrics=metrics)

@@ -15,8 +15,8 @@ from wsmd_metric.files.pairs import open_pairs
 PIECES = [
     "Sure! Here it is:", "The café opens at 9, not 10.", 'He said "no".', '"Quoted."', "a; b; c",
     "- one\n- two", "1. Yes\n2. No", "```py\ndef f(x):\n\treturn x, 1\n```", "| a | b |\n|--|--|",
-    "👍🏽", "猫が寝ている。", "1945", "3.50", "-7", "NA", "null", '5" nail', "it's", "\\n", "{}", "\n\n",
-    "prediction,reference", " ", ",", '"',
+    "👍🏽", "猫が寝ている。", "1945", "3.50", "-7", "NA", "null", '5" nail', "it's", "\\n",
+    "{}", "\n\n", "prediction,reference", " ", ",", '"',
 ]  # fmt: skip
 texts = st.builds(
     str.join, st.sampled_from(["", " ", "\n"]), st.lists(st.sampled_from(PIECES), max_size=4)

@@ -25,7 +25,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def remove_drafts(path: Path) -> None:
-    """Those that killed runs left. Only a caller that has `path` to itself may do this."""
+    """Remove the drafts that killed runs left. The caller must have `path` to itself."""
     path = path.resolve()
     for draft in path.parent.glob(f".{glob.escape(path.name)}.????????.draft"):
         draft.unlink(missing_ok=True)

@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 def in_groups(
     items: Iterable[Item], size_of: Callable[[Item], int], budget: int
 ) -> Iterator[list[Item]]:
-    """A group ends with the item that uses up the budget."""
+    """Yield the items in order, in groups that end with the one that uses up the budget."""
     group: list[Item] = []
     size = 0
     for item in items:
@@ -25,7 +25,7 @@ def in_groups(
 def in_padded_batches(
     items: Iterable[Item], size_of: Callable[[Item], int], budget: int, at_least: int = 1
 ) -> Iterator[list[Item]]:
-    """Largest first. Each item of a batch takes as much room as its first."""
+    """Yield batches, largest items first. Each takes as much room as the first of its batch."""
     ordered, start = sorted(items, key=size_of, reverse=True), 0
     while start < len(ordered):
         count = max(at_least, budget // size_of(ordered[start]))

@@ -50,7 +50,7 @@ class Trouble(enum.IntFlag):
         return ", ".join(str(kind.name).lower().replace("_", " ") for kind in self.kinds)
 
     def advice(self, max_tokens: int, found: str = "") -> str:
-        """Say what a single flag means. `found` is the markup, or the language."""
+        """Explain a single flag. `max_tokens` is the limit, and `found` the markup or language."""
         return {
             Trouble.TRUNCATED: f"a text is over the limit of {max_tokens} tokens and was "
             'truncated; long_texts="error" refuses such texts.',

@@ -10,7 +10,16 @@ __all__ = ["ScoreBatch", "score_dataset"]
 
 
 class ScoreBatch:
-    """A stage for `map_batches`. Each worker loads the model once; fitted statistics come along."""
+    """A stage for `map_batches`. Each worker loads the model once; fitted statistics come along.
+
+    Args:
+        scorer: The scorer.
+        predictions: The name of the column of predictions.
+        references: That of the references, or of the sources under `grounding`.
+
+    Raises:
+        ValueError: The scorer needs corpus statistics that are not fixed.
+    """
 
     def __init__(
         self, scorer: WSMD, predictions: str = "predictions", references: str = "references"
@@ -46,7 +55,23 @@ def score_dataset(
     batch_size: int = 512,
     **ray_arguments: Any,
 ) -> Any:
-    """A Ray dataset with score columns added. Rows may come in another order."""
+    """Score a Ray data set.
+
+    Args:
+        dataset: The rows.
+        scorer: The scorer.
+        predictions: The name of the column of predictions.
+        references: That of the references, or of the sources under `grounding`.
+        workers: How many; else one for each processor or, with a CUDA device, each GPU.
+        batch_size: The rows that a worker gets at a time.
+        **ray_arguments: Any more for `map_batches`.
+
+    Returns:
+        A data set with the `wsmd_` columns added. Its rows may come in another order.
+
+    Raises:
+        ValueError: The scorer is not fitted, or Ray has too few resources.
+    """
     _require_fitted(scorer)
     return dataset.map_batches(
         ScoreBatch,

@@ -19,9 +19,15 @@ logging.getLogger("evaluate.loading").addFilter(_is_no_false_alarm)
 
 
 def register() -> Path:
-    """Put the metric's script in `evaluate`'s module cache, and return where it went.
+    """Put the metric's script in `evaluate`'s module cache, so that `evaluate.load("wsmd")` works.
 
     The script only imports the installed package, so it outlives upgrades.
+
+    Returns:
+        Where the script went.
+
+    Raises:
+        OSError: The cache cannot be written.
     """
     from evaluate import config
 

@@ -88,7 +88,8 @@ def _answers_and_labels(
     if all(map(_ends_with, asked, expected)):
         raise ValueError(
             "The evaluation rows' input_ids hold their answers, so the model only goes on after "
-            "them. Pass the prompt alone as input_ids, padded on the left, and the answer as labels."
+            "them. Pass the prompt alone as input_ids, padded on the left, and the answer as "
+            "labels."
         )
     answers = [row[len(prompt) :] for prompt, row in zip(prompts, generated, strict=True)]
     if all(map(_goes_on_from, asked, expected)):  # the labels have the prompts too

@@ -12,7 +12,7 @@ def measure_name(labels: np.ndarray) -> str:
 
 
 def ranking_quality(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """ROC AUC for binary labels, else Spearman's correlation, along the last axis."""
+    """Return ROC AUC for binary labels, else Spearman's correlation, along the last axis."""
     ranks = stats.rankdata(scores, axis=-1)
     with np.errstate(invalid="ignore", divide="ignore"):
         if is_binary(labels):
@@ -28,7 +28,7 @@ def ranking_quality(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
 def estimate_quality(
     scores: np.ndarray, labels: np.ndarray, *, resamples: int = 1000, seed: int = 0
 ) -> Estimate:
-    """`ranking_quality`, with an interval from resampling the pairs."""
+    """Return `ranking_quality`, with an interval from resampling the pairs."""
     return bootstrap(ranking_quality, scores, labels, resamples=resamples, seed=seed)
 
 

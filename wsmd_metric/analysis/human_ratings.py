@@ -14,18 +14,28 @@ from .significance import Estimate
 
 @dataclass(frozen=True)
 class HumanAgreement:
+    """What `human_agreement` returns: figures by name, with intervals. It prints as a table.
+
+    Attributes:
+        rows: Pearson, Spearman and Kendall over the rows, and ROC AUC for ratings of 0 and 1.
+        systems: The same between the systems' means, and their pairwise accuracy.
+    """
+
     rows: dict[str, Estimate]
-    systems: dict[str, Estimate]  # between the systems' mean scores and mean ratings
+    systems: dict[str, Estimate]
 
     def to_dict(self) -> dict[str, Any]:
-        levels = vars(self).items()
-        return {level: {name: one.to_dict() for name, one in of.items()} for level, of in levels}
+        """Return the figures as plain values."""
+        return {
+            level: {name: figure.to_dict() for name, figure in figures.items()}
+            for level, figures in vars(self).items()
+        }
 
     def __str__(self) -> str:
         lines = []
         for level, figures in vars(self).items():
             lines += [f"Agreement over {level} [95% interval]"] * bool(figures)
-            lines += [f"  {name:<17}  {one}" for name, one in figures.items()]
+            lines += [f"  {name:<17}  {figure}" for name, figure in figures.items()]
         return "\n".join(lines)
 
 
@@ -38,12 +48,29 @@ def human_agreement(
     resamples: int = 1000,
     seed: int = 0,
 ) -> HumanAgreement:
-    """One entry for each row, where higher is better. A segment's rows are resampled together."""
+    """Measure how well any metric's scores agree with people's ratings.
+
+    Args:
+        scores: One for each row; higher is better.
+        ratings: One for each row: 0 or 1, or graded.
+        systems: Each row's system, for agreement on the systems' order.
+        segments: Each row's input. The rows of one are resampled together.
+        resamples: How many the intervals draw.
+        seed: Fixes those draws.
+
+    Returns:
+        Correlations with 95% bootstrap intervals.
+
+    Raises:
+        ValueError: The ratings are all alike, or there is only one system or segment.
+    """
     ours, theirs = np.array(inputs.as_numbers(scores, "scores")), inputs.as_labels(ratings)
     named = {"systems": systems, "segments": segments}
-    given = {name: inputs.as_groups(one, name) for name, one in named.items() if one is not None}
+    given = {
+        name: inputs.as_groups(column, name) for name, column in named.items() if column is not None
+    }
     inputs.require_same_length(scores=ours, ratings=theirs, **given)
-    numbered = {name: np.unique(one, return_inverse=True)[1] for name, one in given.items()}
+    numbered = {name: np.unique(column, return_inverse=True)[1] for name, column in given.items()}
     segment, system = numbered.get("segments", np.arange(len(ours))), numbered.get("systems")
     if not segment.any() or (system is not None and not system.any()):
         raise ValueError(f"There must be two {'systems' if segment.any() else 'segments'} or more.")
@@ -62,7 +89,9 @@ def human_agreement(
         drawn = [figures(random.integers(count, size=count)) for _ in rounds]
         levels = [
             {
-                name: Estimate(value, *np.nanpercentile([d[at][name] for d in drawn], [2.5, 97.5]))
+                name: Estimate(
+                    value, *np.nanpercentile([draw[at][name] for draw in drawn], [2.5, 97.5])
+                )
                 for name, value in level.items()
             }
             for at, level in enumerate(figures(np.arange(count)))
@@ -74,8 +103,10 @@ def _of_systems(
     scores: np.ndarray, ratings: np.ndarray, system: np.ndarray, rows: np.ndarray
 ) -> dict[str, float]:
     sizes = np.bincount(system[rows], minlength=system.max() + 1)
-    means = [np.bincount(system[rows], one[rows], len(sizes)) / sizes for one in (scores, ratings)]
+    means = [
+        np.bincount(system[rows], values[rows], len(sizes)) / sizes for values in (scores, ratings)
+    ]
     first, second = np.triu_indices(len(sizes), 1)
-    ours, theirs = (np.sign(one[first] - one[second]) for one in means)
+    ours, theirs = (np.sign(by_system[first] - by_system[second]) for by_system in means)
     accuracy = {"pairwise_accuracy": float(np.mean(ours == theirs)) if sizes.all() else np.nan}
     return (all_correlations(*means) if len(sizes) > 2 else {}) | accuracy

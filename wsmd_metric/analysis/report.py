@@ -51,7 +51,7 @@ def score(
 def report(
     scores: Scores, labels: np.ndarray | None, threshold: float | None, per_row: bool = True
 ) -> dict[str, Any]:
-    """Return plain Python values. Without `per_row`, only numbers, as trainers and bootstraps need."""
+    """Return plain values. Without `per_row` they are numbers only, as trainers need."""
     if not len(scores.distances):
         raise ValueError("predictions is empty: there is nothing to score.")
     result: dict[str, Any] = {
@@ -69,6 +69,7 @@ def report(
 
 
 def means(scores: Scores) -> dict[str, float]:
+    """Return the mean of each measure but the distance, by its key in `compute`."""
     measures = {"similarity": scores.similarities, **scores.optional_measures()}
     return {f"wsmd_{name}": float(rows.mean()) for name, rows in measures.items()}
 
@@ -76,6 +77,7 @@ def means(scores: Scores) -> dict[str, float]:
 def label_figures(
     scores: Scores, labels: np.ndarray | None, threshold: float | None
 ) -> dict[str, float]:
+    """Return how well the scores agree with the labels, if there are any."""
     if labels is None:
         return {}
     figures = agreement(scores.similarities, labels)

@@ -11,7 +11,13 @@ _NUMBERS_AT_ONCE = 1_000_000
 
 
 class Estimate(NamedTuple):
-    """A figure with its 95% bootstrap interval."""
+    """A figure with its 95% bootstrap interval.
+
+    Attributes:
+        value: The figure.
+        low: The interval's lower end.
+        high: Its upper end.
+    """
 
     value: float
     low: float
@@ -25,17 +31,21 @@ class Estimate(NamedTuple):
         return format(self)
 
     def to_dict(self) -> dict[str, float | None]:
-        """JSON has no NaN, which stands where too few rows leave a figure open."""
-        return {name: None if np.isnan(one) else float(one) for name, one in self._asdict().items()}
+        """Return plain values. `None` stands where too few rows leave a figure open."""
+        return {
+            name: None if np.isnan(number) else float(number)
+            for name, number in self._asdict().items()
+        }
 
     def percent(self) -> "Estimate":
+        """Return the same, times 100."""
         return Estimate(*(100 * number for number in self))
 
 
 def bootstrap(
     statistic: Callable[..., np.ndarray], *columns: np.ndarray, resamples: int, seed: int
 ) -> Estimate:
-    """`statistic` works along the last axis. Resamples on which it is NaN are left out."""
+    """Estimate a statistic that works along the last axis. Draws that give NaN are left out."""
     if len(columns[0]) < 2:
         return Estimate(float(statistic(*columns)), np.nan, np.nan)
     with warnings.catch_warnings():
@@ -59,7 +69,7 @@ def estimate_mean(values: np.ndarray, *, resamples: int, seed: int) -> Estimate:
 
 
 def paired_p_value(differences: np.ndarray, *, resamples: int, seed: int) -> float:
-    """Two-sided randomisation test: if the systems are alike, each row's sign is a coin toss.
+    """Run a two-sided randomisation test: between like systems, a row's sign is a coin toss.
 
     SciPy's `permutation_test` takes over ten times as long.
     """

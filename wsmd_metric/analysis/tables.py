@@ -68,7 +68,7 @@ def as_table(
     signature: str,
     others: Sequence[str] = (),
 ) -> str:
-    """A column is a title and each system's cell. A single one has room for intervals.
+    """Lay out columns, each a title and every system's cell. A single one shows intervals.
 
     `others` names the columns that are not WSMD's.
     """
@@ -93,7 +93,8 @@ def as_table(
         text(f"{shown}. Bold: the best. ")
         + style.dagger
         + text(
-            f": {'worse than' if others else 'below'} the best, with p under {LEVEL} in a paired randomisation test "
+            f": {'worse than' if others else 'below'} the best, with p under {LEVEL} in a paired "
+            "randomisation test "
             f"(Holm's adjustment{' within each column' * (not is_single)}). Signature: {signature}"
         )
     )

@@ -64,12 +64,17 @@ def paws(
 
 def _print_paws(results: dict[str, dict[str, Any]], pairs: int, as_json: bool) -> None:
     kept = ("roc_auc", "average_precision", "calibrated_roc_auc", "signature")
-    results = {name: {k: one[k] for k in kept if k in one} for name, one in results.items()}
+    results = {
+        name: {key: result[key] for key in kept if key in result}
+        for name, result in results.items()
+    }
     if as_json:
         print(json.dumps({"pairs": pairs, **results}))
         return
     print(f"{f'{pairs:,} pairs':<24}{'ROC AUC':>8}{'Average precision':>20}")
-    for name, one in results.items():
+    for name, result in results.items():
         title = "WSMD" if name == "with_structure" else "WMD (without structure)"
-        print(f"{title:<24}{100 * one['roc_auc']:>8.1f}{100 * one['average_precision']:>20.1f}")
+        print(
+            f"{title:<24}{100 * result['roc_auc']:>8.1f}{100 * result['average_precision']:>20.1f}"
+        )
     print(f"Signature: {results['with_structure']['signature']}")

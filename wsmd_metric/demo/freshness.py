@@ -55,5 +55,5 @@ def connect(
         **options,
     ).failure(None, None, asked, js="() => ''", **private)
     watched = [asked, replied, *inputs]
-    gr.on([one.change for one in watched], None, watched, result, js=_SHOW, **private)
+    gr.on([control.change for control in watched], None, watched, result, js=_SHOW, **private)
     gr.on([button.click, replied.change], None, js=reveal, **private)

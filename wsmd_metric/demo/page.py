@@ -144,7 +144,7 @@ def build_page() -> gr.Blocks:
 def launch(
     host: str | None = "127.0.0.1", port: int | None = None, *, block: bool = True
 ) -> gr.Blocks:
-    """With no `host`, Gradio's environment variables decide, as on a Space."""
+    """Serve the page. With no `host`, Gradio's environment variables decide, as on a Space."""
     page = build_page()
     page.launch(
         server_name=host,

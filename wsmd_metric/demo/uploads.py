@@ -39,7 +39,7 @@ def check_size(upload: Path) -> None:
 
 
 def sheets(upload: Path) -> tuple[list[str], str | None]:
-    """Their names, and the one most like a table of pairs."""
+    """Return the sheets' names, and the one most like a table of pairs."""
     check_size(upload)
     if not zipfile.is_zipfile(upload):
         return [], None
@@ -55,7 +55,7 @@ def sheets(upload: Path) -> tuple[list[str], str | None]:
 
 
 def preview(upload: Path, options: ReadOptions) -> Preview:
-    """A first row in doubt is shown as the header, for the visitor to confirm."""
+    """Show the first rows. One in doubt is the header, for the visitor to confirm."""
     check_size(upload)
     with ExitStack() as stack:
         try:

@@ -29,12 +29,14 @@ class Batch(NamedTuple):
 
 
 def label_of(name: str, fingerprint: str) -> str:
-    """A model in a signature. A folder's path is left out: it cannot change a score."""
+    """Name a model for a signature. A folder's path is left out: it cannot change a score."""
     is_local = not name or Path(name).is_absolute() or Path(name).is_dir()
     return f"{'local' if is_local else name}@{fingerprint}"
 
 
 class Encoder:
+    """A model with its tokenizer, read through a twin so that the model itself stays as it is."""
+
     def __init__(
         self, model: Any, tokenizer: Any, name: str, device: str | None, dtype: str
     ) -> None:
@@ -64,7 +66,7 @@ class Encoder:
     def earlier_fingerprints(self) -> set[str]:
         """What the first release made of this model, under either version of transformers."""
         digests = {weights_digest(self.model, flag) for flag in (False, True)}
-        return {digest(one, self._outline) for one in digests} - {self.fingerprint}
+        return {digest(weights, self._outline) for weights in digests} - {self.fingerprint}
 
     @property
     def weights_device(self) -> str:
@@ -79,7 +81,7 @@ class Encoder:
         return torch.get_num_threads()
 
     def rounds_products(self) -> bool:
-        """Whether torch cuts float32 short. Tried out: the flags differ by device and version."""
+        """Try out whether torch cuts float32 short. Its flags differ by device and version."""
         if self.dtype != "float32":
             return False
         fine = torch.full((128, 128), 1 + 2**-12, dtype=torch.float32, device=self.device)
@@ -87,7 +89,7 @@ class Encoder:
             return bool((fine @ torch.ones_like(fine))[0, 0] == len(fine))
 
     def is_stale(self) -> bool:
-        """Whether the model was trained or moved since this encoder was made."""
+        """Tell whether the model was trained or moved since this encoder was made."""
         return self._state != model_state(self.model)
 
     def encode(
@@ -99,7 +101,15 @@ class Encoder:
         *,
         gradients: bool = False,
     ) -> Iterator[Batch]:
-        """Longest rows first. `heads` are sorted."""
+        """Yield the rows' vectors and attention in padded batches, longest rows first.
+
+        Args:
+            rows: Token ids.
+            embedding_layer: The layer whose vectors are wanted.
+            heads: The heads whose attention is wanted, sorted.
+            batch_size: The rows in a batch; else as many as fit a budget of tokens.
+            gradients: Whether the tensors carry gradients back to the model.
+        """
         if self.rounds_products():
             warn(
                 "torch is set to round float32 products (TF32 or bfloat16), which shifts scores. "
@@ -122,8 +132,8 @@ class Encoder:
             size, tokens = vectors.shape[:2]
             # In memory a token's rows of all heads lie together, so that they pool in one product.
             layers = [
-                one.transpose(1, 2)
-                for one in layers or [vectors.new_empty(size, 0, tokens, tokens)]
+                layer.transpose(1, 2)
+                for layer in layers or [vectors.new_empty(size, 0, tokens, tokens)]
             ]
             attention = torch.cat(layers, dim=2).transpose(1, 2)
             del layers

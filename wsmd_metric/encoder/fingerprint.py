@@ -31,12 +31,12 @@ _USUAL: dict[str, tuple[Any, ...]] = {
 
 
 def weights_digest(model: Any, as_in_transformers_4: bool = False) -> str:
-    """Changes with any weight, and is the same on every machine and transformers version."""
+    """Hash the weights, alike on every machine and under every version of transformers."""
     named = _used_weights(model)
     if text_encoder_of(model).config.model_type in _REORDERED:
         order = _ORDER_IN_4 if as_in_transformers_4 else _ORDER_IN_5
         places = {f"embeddings.{part}": at for at, part in enumerate(order)}
-        named.sort(key=lambda one: places.get(one[0].rpartition(".")[0], len(order)))
+        named.sort(key=lambda entry: places.get(entry[0].rpartition(".")[0], len(order)))
     hashed = xxhash.xxh3_128()
     for _, weight in named:
         hashed.update(weight.float().cpu().contiguous().numpy())
@@ -44,7 +44,7 @@ def weights_digest(model: Any, as_in_transformers_4: bool = False) -> str:
 
 
 def behaviour(model: Any) -> list[str]:
-    """What else changes the output. For a usual model there is nothing."""
+    """Return what else changes the output. For a usual model there is nothing."""
     encoder = text_encoder_of(model)
     config = vars(encoder.config) | (getattr(encoder.config, "rope_parameters", None) or {})
     found = {
@@ -67,10 +67,10 @@ def model_state(model: Any) -> tuple[Any, ...]:
     weights = [weight for _, weight in _used_weights(model)]
     places = [(weight.device, weight.data_ptr()) for weight in weights]
     raw = [weight.reshape(-1).view(torch.uint8) for weight in weights]
-    if all(one.is_cpu for one in raw):
-        sums = [xxhash.xxh3_64_intdigest(one.numpy()) for one in raw]
+    if all(part.is_cpu for part in raw):
+        sums = [xxhash.xxh3_64_intdigest(part.numpy()) for part in raw]
     else:
-        sums = torch.stack([one.sum().to(raw[0].device) for one in raw]).tolist()
+        sums = torch.stack([part.sum().to(raw[0].device) for part in raw]).tolist()
     return places, sums, behaviour(model)
 
 

@@ -36,7 +36,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def open_encoder(settings: Settings, model: Any = None, tokenizer: Any = None) -> Encoder:
-    """The encoder of a loaded `model`, or else the one that `settings` names."""
+    """Return the encoder of a loaded `model`, or else the one that `settings` names."""
     name = str(settings.model)
     if settings.subfolder and model is not None:
         raise ValueError("subfolder has no effect on a loaded model.")
@@ -69,6 +69,7 @@ def open_encoder(settings: Settings, model: Any = None, tokenizer: Any = None) -
 
 
 def open_classifier(settings: Settings, device: str, revision: str | None = None) -> Classifier:
+    """Return the entailment model that `settings` names."""
     name, remote = str(settings.entailment_model), settings.trust_remote_code
     key = (Classifier, _version_of(name), revision, remote, device, settings.dtype)
     with _loading:
@@ -124,7 +125,7 @@ def _source(settings: Settings) -> dict[str, Any]:
 def _load(
     kind: Any, name: str, source: dict[str, Any], with_tokenizer: bool = True, **more: Any
 ) -> tuple[Any, Any, set[str]]:
-    """The model, its tokenizer, and the weights that its files lack."""
+    """Return the model, its tokenizer, and the weights that its files lack."""
     try:
         with _quietly():
             model, report = kind.from_pretrained(

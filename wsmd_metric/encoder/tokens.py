@@ -68,7 +68,7 @@ class Tokenizer:
         return tokenized
 
     def bare(self, texts: Sequence[str]) -> list[tuple[Any, ...]]:
-        """Each text as the spans count it, its ids, pieces and spans, without special tokens."""
+        """Return each text as spans count it, and its ids, pieces and spans, without specials."""
         assert self._fast, "see stops_at_spaces"
         plain = list(map(self._as_plain_text, texts))
         # For short texts, one call on all of them takes a third of the time of a batch.
@@ -81,7 +81,7 @@ class Tokenizer:
         ]
 
     def stops_at_spaces(self) -> bool:
-        """Whether no token can reach from one space-separated chunk into the next."""
+        """Tell whether no token can reach from one space-separated chunk into the next."""
         if not (self._fast and self._fast.pre_tokenizer):
             return False
         added = (token.content for token in self._fast.get_added_tokens_decoder().values())
@@ -95,7 +95,7 @@ class Tokenizer:
     def _split(self, texts: list[str]) -> list[tuple[list[int], list[str], list[tuple[int, int]]]]:
         if self._fast:
             encoded = self._fast.encode_batch(texts, add_special_tokens=False)
-            return [(one.ids, one.tokens, one.offsets) for one in encoded]
+            return [(encoding.ids, encoding.tokens, encoding.offsets) for encoding in encoded]
         return [self._split_without_offsets(text) for text in texts]
 
     def _split_without_offsets(
@@ -110,7 +110,7 @@ class Tokenizer:
         return self._original.convert_tokens_to_ids(pieces), pieces, spans
 
     def pad(self, rows: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
-        """Ids padded on the right, and the mask of the real ones."""
+        """Return the ids padded on the right, and the mask of the real ones."""
         lengths = np.array([len(row) for row in rows])
         mask = np.arange(lengths.max()) < lengths[:, None]
         ids = np.full(mask.shape, self.padding_id, dtype=np.int64)
@@ -123,7 +123,7 @@ def _with_space(token: re.Match[str]) -> str:
 
 
 def lower_casing(tokenizer: Any) -> Any:
-    """A copy that follows sentence-transformers' `do_lower_case`."""
+    """Return a copy that follows sentence-transformers' `do_lower_case`."""
     from tokenizers import normalizers
 
     lowering = copy.deepcopy(tokenizer)
@@ -134,7 +134,7 @@ def lower_casing(tokenizer: Any) -> Any:
 
 
 def require_vocabulary(tokenizer: Any, name: str) -> None:
-    """For a folder without tokenizer files, transformers 5 makes one that knows no word."""
+    """Refuse the empty tokenizer that transformers 5 makes for a folder without its files."""
     if len(tokenizer) - len(set(tokenizer.all_special_ids)) < _FEWEST_TOKENS:
         raise wrong_tokenizer(name)
 
@@ -144,7 +144,7 @@ def wrong_tokenizer(name: str) -> ValueError:
 
 
 def token_limit(model: Any, tokenizer: Any) -> int:
-    """The most tokens that the model can read, special ones included."""
+    """Return the most tokens that the model can read, special ones included."""
     positions = getattr(model.config, "max_position_embeddings", None)
     if not positions or positions < 0:
         stated = tokenizer.model_max_length

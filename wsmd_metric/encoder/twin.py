@@ -28,13 +28,14 @@ def _onednn(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 
 def text_encoder_of(model: Any) -> Any:
-    """The model without its task head or decoder."""
+    """Return the model without its task head or decoder."""
     model = model.get_base_model() if hasattr(model, "get_base_model") else model  # PEFT
     base = getattr(model, "base_model", model)
     return base.encoder if hasattr(base, "encoder") and hasattr(base, "decoder") else base
 
 
 def make_twin(model: Any, device: str, dtype: str) -> Any:
+    """Copy the modules, in evaluation mode and with eager attention, but share the weights."""
     source, precision = text_encoder_of(model), getattr(torch, dtype)
     shared: dict[int, Any] = {}
     for weight in source.parameters():
@@ -50,8 +51,8 @@ def make_twin(model: Any, device: str, dtype: str) -> Any:
     for buffer in source.buffers():
         shared[id(buffer)] = buffer.detach().to(device)
     # accelerate wraps `forward`, to change the precision or to move tensors.
-    wrapped = [one for one in source.modules() if vars(one).keys() & _ACCELERATE_MARKS]
-    shared |= {id(vars(one)["forward"]): None for one in wrapped if "forward" in vars(one)}
+    wrapped = [module for module in source.modules() if vars(module).keys() & _ACCELERATE_MARKS]
+    shared |= {id(vars(module)["forward"]): None for module in wrapped if "forward" in vars(module)}
     twin = copy.deepcopy(source, shared).eval()
     for module in twin.modules():
         if vars(module).keys() & _ACCELERATE_MARKS:

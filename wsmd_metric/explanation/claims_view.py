@@ -40,7 +40,7 @@ def claims_as_text(grounding: "Grounding", claims: Sequence[Claim]) -> str:
 
 
 def claims_as_html(grounding: "Grounding") -> str:
-    """A claim is a radio button's label, and the style shows the evidence of the chosen one."""
+    """Make each claim a radio button's label. The style shows the chosen one's evidence."""
     claims = grounding.claims
     weakest = min(claims, key=lambda claim: claim.support, default=None)
     doubtful = "".join(

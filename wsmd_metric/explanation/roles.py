@@ -11,7 +11,7 @@ _LEAST_GAIN = 0.2  # of the two words' disagreement
 def exchanged_words(
     block: Block, equal: dict[int, int], light: np.ndarray
 ) -> tuple[Run, Run] | None:
-    """Return the two whose attention agrees far better once they trade partners, if there are any."""
+    """Return two words whose attention agrees far better once they trade partners, if any do."""
     pairs = block.pairs_within(equal)
     if len(pairs) < 3:
         return None
@@ -43,7 +43,7 @@ def _unpaired_between(places: np.ndarray, a: int, b: int) -> int:
 
 
 def _exchange_gains(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Return by how much `Σ (A - B)²` falls when two words exchange their rows and columns of `B`."""
+    """Return how far `Σ (A - B)²` falls when two words exchange their rows and columns of `B`."""
 
     def crossed(x: np.ndarray) -> np.ndarray:
         own = np.diagonal(x, axis1=1, axis2=2)

@@ -39,7 +39,7 @@ def unpacked_bytes(path: Path) -> int:
 
 
 def sheets_of(path: Path, name: str) -> dict[str, bool]:
-    """For each sheet, whether it has a row of several cells."""
+    """Tell for each sheet whether it has a row of several cells."""
     with _workbook(path, name, computed=False) as book:
         return {
             sheet.title: any(filled(cells) > 1 for cells in islice(sheet.values, SAMPLE_ROWS))

@@ -44,7 +44,7 @@ class ReadOptions:
     sheet: str | None = _flag("Name of the Excel sheet.")
 
     def check_for(self, source: str) -> None:
-        """An option that cannot apply to this source is an error, never ignored."""
+        """Refuse an option that cannot apply to this source."""
         for name, value in vars(self).items():
             if value not in (None, []) and name not in _APPLY_TO[source]:
                 raise ValueError(f"--{name.replace('_', '-')} has no effect on {source}.")

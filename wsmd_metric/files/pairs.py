@@ -133,7 +133,7 @@ class Pairs:
         return [row.cells[at] for row in rows or self]
 
     def texts(self) -> tuple[list[str], list[str]]:
-        """The two sides as lists, for work that takes one reference a row."""
+        """Return the two sides as lists, for work that takes one reference a row."""
         pairs = list(self)
         for pair in pairs:
             if len(pair.references) > 1:

@@ -16,7 +16,7 @@ _MAX_ARRAY_CHARACTERS = 64 << 20  # an array is held in memory whole
 
 
 def read_json(file: TextFile) -> Table:
-    """One object on each line, or one array of objects."""
+    """Read one object on each line, or one array of objects."""
     array = None
     with suppress(ValueError, RecursionError), file.path.open(encoding=file.encoding) as opened:
         if (start := opened.read(1000).lstrip("\ufeff \t\n")).startswith("["):
@@ -62,8 +62,10 @@ def _parquet_file(path: Path, name: str) -> Iterator[Any]:
     from pyarrow import ArrowException, parquet
 
     try:
-        with parquet.ParquetFile(path, buffer_size=1 << 20, page_checksum_verification=True) as one:
-            yield one
+        with parquet.ParquetFile(
+            path, buffer_size=1 << 20, page_checksum_verification=True
+        ) as file:
+            yield file
     except (ArrowException, OSError, UnicodeError) as error:
         raise ReadError(f"{name} is damaged, or is not a Parquet file: {error}") from None
 
@@ -94,7 +96,7 @@ def read_dataset(options: ReadOptions) -> Table:
 
 def _arrow_rows(batches: Iterable[Any]) -> Iterator[Row]:
     columns = ([column.to_pylist() for column in batch.columns] for batch in batches)
-    return enumerate((list(row) for one in columns for row in zip(*one, strict=True)), start=1)
+    return enumerate((list(row) for batch in columns for row in zip(*batch, strict=True)), start=1)
 
 
 def read_line_files(files: Sequence[TextFile], columns: list[str]) -> Table:

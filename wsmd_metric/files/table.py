@@ -50,7 +50,7 @@ class Table:
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """A blank name becomes `column_3`, and a repeated one `name_2`."""
+    """Turn a blank name into `column_3`, and a repeated one into `name_2`."""
     taken: dict[str, int] = {}  # with the last number that a repeat got
     for number, name in enumerate(names, start=1):
         name = base = name or f"column_{number}"

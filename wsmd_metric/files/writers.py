@@ -38,7 +38,7 @@ def write_rows(file: IO[bytes], kind: str, columns: list[str], rows: Rows, sourc
     else:
         delimiter, ending = (",", "\r\n") if kind == "csv" else ("\t", "\n")
         texts = ([_inert(cell, file.isatty()) for cell in row] for row in chain([columns], rows()))
-        lines = (delimiter.join(_quoted(one, delimiter) for one in row) + ending for row in texts)
+        lines = (delimiter.join(_quoted(cell, delimiter) for cell in row) + ending for row in texts)
     file.write(codecs.BOM_UTF8 * (kind == "csv" and source.for_excel))
     file.writelines(line.encode(errors="backslashreplace") for line in lines)
 

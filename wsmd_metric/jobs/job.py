@@ -26,18 +26,20 @@ from .ledger import Ledger, claim, discard, input_fingerprint, open_ledger
 
 
 class ScoredFile:
+    """A file's rows together with the ledger that has their scores."""
+
     def __init__(self, pairs: Pairs, scorer: WSMD, ledger: Ledger) -> None:
         self.pairs, self.scorer, self._ledger = pairs, scorer, ledger
         self.signature, self._measures = scorer.signature, ("distance", *scorer.measures)
 
     def rows(self) -> Iterator[tuple[Pair, dict[str, float]]]:
-        """Each pair, with its values by the ledger's names."""
+        """Yield each pair, with its values by the ledger's names."""
         names, blocks = self._ledger.columns, self._ledger.blocks()
         values = (dict(zip(names, row, strict=True)) for block in blocks for row in block.tolist())
         return zip(self.pairs, values, strict=True)
 
     def scores(self) -> Scores:
-        """All rows' numbers in memory, at 8 bytes each."""
+        """Bring all rows' numbers into memory, at 8 bytes each."""
         read = dict(
             zip(self._ledger.columns, self._ledger.read(0, self.pairs.count).T, strict=True)
         )
@@ -75,7 +77,7 @@ class ScoredFile:
 
 @contextmanager
 def work_folder(output: Path | None, restart: bool) -> Iterator[Path]:
-    """Where scores wait until the output is whole. An unwritable output fails here, at once."""
+    """Yield the folder where scores wait for the output. An unwritable output fails at once."""
     with ExitStack() as stack:
         if output is None:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="wsmd-"))) / "job"

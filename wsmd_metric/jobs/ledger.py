@@ -50,7 +50,7 @@ class Ledger:
         self.row_type = np.dtype(("<f8", len(columns) + checked))
 
     def read(self, start: int, count: int) -> np.ndarray:
-        """A damaged row reads as one that is not scored yet."""
+        """Return some rows. A damaged one reads as one that is not scored yet."""
         self._file.seek(start * self.row_type.itemsize)
         stored = np.frombuffer(self._file.read(count * self.row_type.itemsize), self.row_type)
         values = stored[:, : len(self.columns)]

@@ -20,7 +20,7 @@ _CHUNKS_IN_FLIGHT = 400  # the driver alone can read the file, and holds this mu
 
 
 def worker_pool(scorer: WSMD, workers: int | None) -> dict[str, Any]:
-    """One worker for each processor or, with a CUDA device, for each GPU."""
+    """Ask for a worker for each processor or, with a CUDA device, for each GPU."""
     ray, data = require("ray", "ray"), require("ray.data", "ray")
     resource = "GPU" if (scorer.settings.device or "").startswith("cuda") else "CPU"
     available = int(ray.cluster_resources().get(resource, 0))

@@ -21,7 +21,7 @@ class ChunkReader:
         self._characters = 0
 
     def fits_tokenizer(self) -> bool:
-        """Whether reading by chunks gives what reading whole sentences does."""
+        """Tell whether reading by chunks gives what reading whole sentences does."""
         if not self._tokenize.stops_at_spaces():
             return False
         [whole], [(ids, words)] = self._tokenize([_TRIAL], NO_LIMIT), self([_TRIAL])

@@ -135,6 +135,6 @@ def _notes_on_choice(shown: int, total: int) -> Iterator[str]:
     if shown < total:
         yield (
             f"The figures cover all {total:,} rows, but only {shown:,} are shown: the worst "
-            f"{WORST_IN_ALL}, and the worst {WORST_OF_EACH} of each group and kind of error, as far "
-            f"as they fit. The other {total - shown:,} are left out."
+            f"{WORST_IN_ALL}, and the worst {WORST_OF_EACH} of each group and kind of error, "
+            f"as far as they fit. The other {total - shown:,} are left out."
         )

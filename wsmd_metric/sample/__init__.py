@@ -6,7 +6,11 @@ PAWS_SAMPLE = Path(__file__).with_name("paws-wiki-sample.tsv")
 
 
 def paws_sample() -> tuple[list[str], list[str], list[int]]:
-    """The first sentences, the second, and the labels: 1 for a paraphrase."""
+    """Load 200 bundled PAWS-Wiki pairs.
+
+    Returns:
+        The first sentences, the second ones, and the labels, which are 1 for a paraphrase.
+    """
     from ..files.pairs import open_pairs
 
     with open_pairs(PAWS_SAMPLE) as pairs:

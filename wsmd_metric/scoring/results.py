@@ -65,7 +65,7 @@ class Scores(_Unpacked):
         return Scores(**self._asdict() | vars(self) | changes)
 
     def measure(self, name: str) -> np.ndarray | None:
-        """Return the values of a measure by its singular name, such as `recall`, or `None`."""
+        """Return the values of a measure by its singular `name`, such as `recall`, or `None`."""
         return getattr(self, MEASURES[name])
 
     def optional_measures(self) -> dict[str, np.ndarray]:
@@ -91,7 +91,7 @@ class HeadScores(NamedTuple):
 
     @classmethod
     def of(cls, heads: tuple[Head, ...], terms: dict[str, np.ndarray]) -> "HeadScores":
-        """Pick the three from a method's terms."""
+        """Pick the three from a method's `terms` at these `heads`."""
         return cls(heads, terms["distance"], terms["word"], terms["structure"])
 
     @property
@@ -104,7 +104,7 @@ class HeadScores(NamedTuple):
         return HeadScores(self.heads, self.distances[rows], self.word[rows], self.structure[rows])
 
     def select(self, heads: Sequence[Head]) -> "HeadScores":
-        """Return the scores at some of the heads."""
+        """Return the scores at some of the `heads`."""
         columns = [self.heads.index(head) for head in heads]
         every_term = self.distances, self.word, self.structure
         return HeadScores(tuple(heads), *(terms[:, columns] for terms in every_term))

@@ -17,6 +17,24 @@ from .pair_evaluator import PairEvaluator, stock
 
 
 class WSMDBinaryClassificationEvaluator(PairEvaluator):
+    """Gives accuracy, F1 and average precision, as `BinaryClassificationEvaluator` does.
+
+    Args:
+        sentences1: The first texts.
+        sentences2: One for each of them.
+        labels: 1 for a similar pair, and else 0.
+        name: Leads the names of the figures and of the CSV file.
+        batch_size: For cosine and its kin; WSMD batches by tokens.
+        show_progress_bar: Whether to show one.
+        write_csv: Whether to log the figures in the folder that a call gives.
+        truncate_dim: Must be `None`.
+        similarity_fn_names: `wsmd`, and any stock ones to report beside it.
+        **options: `preset`, and any that `WSMD` takes.
+
+    Raises:
+        ValueError: The columns differ in length, or an argument has no meaning for WSMD.
+    """
+
     measures = (
         "accuracy", "accuracy_threshold", "f1", "precision", "recall", "f1_threshold", "ap", "mcc",
     )  # fmt: skip
@@ -45,6 +63,7 @@ class WSMDBinaryClassificationEvaluator(PairEvaluator):
             raise ValueError("labels must be 0 or 1.")
 
     def measure(self, model: WSMDModel, function: str) -> dict[str, float]:
+        """Return the figures for a `model` under one similarity `function`."""
         scores = self.pair_scores(model, function, self.sentences1, self.sentences2)
         search = stock.BinaryClassificationEvaluator
         accuracy = search.find_best_acc_and_threshold(scores, self.labels, True)
@@ -55,6 +74,26 @@ class WSMDBinaryClassificationEvaluator(PairEvaluator):
 
 
 class WSMDEmbeddingSimilarityEvaluator(PairEvaluator):
+    """Gives Pearson and Spearman, as `EmbeddingSimilarityEvaluator` does.
+
+    Args:
+        sentences1: The first texts.
+        sentences2: One for each of them.
+        scores: Each pair's rating.
+        main_similarity: The function whose figure is the primary one.
+        precision: Must be `None` or `float32`.
+        name: Leads the names of the figures and of the CSV file.
+        batch_size: For cosine and its kin; WSMD batches by tokens.
+        show_progress_bar: Whether to show one.
+        write_csv: Whether to log the figures in the folder that a call gives.
+        truncate_dim: Must be `None`.
+        similarity_fn_names: `wsmd`, and any stock ones to report beside it.
+        **options: `preset`, and any that `WSMD` takes.
+
+    Raises:
+        ValueError: The columns differ in length, or an argument has no meaning for WSMD.
+    """
+
     measures = ("pearson", "spearman")
     main_measure = "spearman"
     file_stem = "similarity_evaluation"
@@ -84,11 +123,33 @@ class WSMDEmbeddingSimilarityEvaluator(PairEvaluator):
         self.sentences1, self.sentences2, self.scores = _labelled(sentences1, sentences2, scores)
 
     def measure(self, model: WSMDModel, function: str) -> dict[str, float]:
+        """Return the figures for a `model` under one similarity `function`."""
         found = self.pair_scores(model, function, self.sentences1, self.sentences2)
         return correlations(found, self.scores)
 
 
 class WSMDTripletEvaluator(PairEvaluator):
+    """Gives the share of anchors that are closer to their positives, as `TripletEvaluator` does.
+
+    Args:
+        anchors: The queries.
+        positives: For each, a text that should be close.
+        negatives: For each, a text that should be further.
+        main_similarity_function: The function whose figure is the primary one.
+        main_distance_function: Its earlier name.
+        margin: By how much the positive must win: one number, or one for each function.
+        name: Leads the names of the figures and of the CSV file.
+        batch_size: For cosine and its kin; WSMD batches by tokens.
+        show_progress_bar: Whether to show one.
+        write_csv: Whether to log the figures in the folder that a call gives.
+        truncate_dim: Must be `None`.
+        similarity_fn_names: `wsmd`, and any stock ones to report beside it.
+        **options: `preset`, and any that `WSMD` takes.
+
+    Raises:
+        ValueError: The columns differ in length, or an argument has no meaning for WSMD.
+    """
+
     measures = ("accuracy",)
     main_measure = "accuracy"
     file_stem = "triplet_evaluation"
@@ -130,6 +191,7 @@ class WSMDTripletEvaluator(PairEvaluator):
             raise ValueError(f"margin names {min(unused)!r}, which is not in similarity_fn_names.")
 
     def measure(self, model: WSMDModel, function: str) -> dict[str, float]:
+        """Return the figures for a `model` under one similarity `function`."""
         others = self.positives + self.negatives
         scores = self.pair_scores(model, function, self.anchors * 2, others, roles=True)
         positive, negative = np.split(scores, 2)

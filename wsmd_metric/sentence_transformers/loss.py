@@ -20,6 +20,7 @@ from .model import WSMDModel
 from .passing_texts import pass_texts_on, texts_of
 
 Column = tuple[list[str], str | None]  # texts, and their prompt
+_PRIVATE = ("token", "cache_dir")
 _MIXED_TYPES = {"fp16": torch.float16, "bf16": torch.bfloat16}
 
 
@@ -27,7 +28,15 @@ class WSMDLoss(torch.nn.Module):
     """A ranking loss on WSMD's similarity, for the stock `SentenceTransformerTrainer`.
 
     It takes two texts with a binary or graded label, as `CoSENTLoss` does, or an anchor, a positive
-    and any number of negatives. `scale` multiplies similarities; `options` are those of `WSMD`.
+    and any number of negatives.
+
+    Args:
+        model: The very model that the trainer gets.
+        scale: What similarities are multiplied by.
+        **options: Any that `WSMD` takes, but `device` and `dtype`.
+
+    Raises:
+        ValueError: The preset has no gradients, or uses corpus statistics or a calibration.
     """
 
     def __init__(self, model: SentenceTransformer, *, scale: float = 60.0, **options: Any) -> None:
@@ -53,11 +62,20 @@ class WSMDLoss(torch.nn.Module):
 
     @property
     def heads(self) -> tuple[Head, ...]:
-        """They stay fixed, and are saved with the model and its checkpoints."""
+        """The heads in use. They stay fixed, and are saved with the model and its checkpoints."""
         return self._method.heads
 
     def forward(self, features: Iterable[Mapping[str, Any]], labels: Tensor | None) -> Tensor:
-        columns = [texts_of(one) for one in features]
+        """Return a batch's loss. The trainer calls this.
+
+        Args:
+            features: What the collator made of each column of texts.
+            labels: One for each row of two texts, or `None` for an anchor with its negatives.
+
+        Raises:
+            ValueError: The columns are of neither kind.
+        """
+        columns = [texts_of(column) for column in features]
         if labels is None and len(columns) > 2:
             found = self.scale * self._against_first(columns)
             return -found.log_softmax(dim=1)[:, 0].mean()
@@ -77,25 +95,35 @@ class WSMDLoss(torch.nn.Module):
         return torch.nn.functional.softplus(gaps).sum() / max(len(gaps), 1)
 
     def similarities(self, first: Iterable[str], second: Iterable[str]) -> Tensor:
-        """Row by row, as the scorer gives them, with gradients."""
+        """Compare texts row by row, as the scorer does.
+
+        Args:
+            first: The predictions.
+            second: One reference for each.
+
+        Returns:
+            A tensor of similarities that carries gradients.
+        """
         first, second = inputs.as_pairs(first, second)
         if not first:
             return torch.empty(0)
         return self._against_first([(first, None), (second, None)])[:, 0]
 
     def get_config_dict(self) -> dict[str, Any]:
-        """For the model card."""
-        shown = {k: v for k, v in self._options.items() if k not in ("token", "cache_dir")}
-        return {"scale": self.scale} | {k: str(v) for k, v in shown.items() if v is not None}
+        """Return the settings for the model card, without any secret."""
+        shown = {name: value for name, value in self._options.items() if value is not None}
+        return {"scale": self.scale} | {
+            name: str(shown[name]) for name in shown if name not in _PRIVATE
+        }
 
     def _against_first(self, columns: Sequence[Column]) -> Tensor:
-        """Of shape (rows, other columns)."""
+        """Return the similarities to the first column, of shape (rows, other columns)."""
         model = self._unwrapped()
         self._open(model)
         records = {}
         with _mixed_precision(model):
             for prompt in dict.fromkeys(prompt for _, prompt in columns):
-                texts = [text for column in columns if column[1] == prompt for text in column[0]]
+                texts = [text for column, its in columns if its == prompt for text in column]
                 records[prompt] = self._read(texts, prompt)
         first, *others = ([records[prompt][text] for text in texts] for texts, prompt in columns)
         pairs = [pair for other in others for pair in zip(first, other, strict=True)]
@@ -121,11 +149,13 @@ class WSMDLoss(torch.nn.Module):
                 "WSMDLoss does not support distributed training (DDP, FSDP or DeepSpeed): "
                 "gradients would not be shared. Train in one process."
             )
-        return next(one for one in self.model.modules() if isinstance(one, SentenceTransformer))
+        return next(
+            module for module in self.model.modules() if isinstance(module, SentenceTransformer)
+        )
 
     def _open(self, model: Any) -> None:
-        """Anew only if the weights were moved or replaced, since gradients must reach them."""
-        weights = [(id(one), one.device, one.dtype) for one in model.parameters()]
+        """Make the method anew if the weights were moved or replaced: gradients must reach them."""
+        weights = [(id(weight), weight.device, weight.dtype) for weight in model.parameters()]
         if weights == self._weights:
             return
         dtype = str(model.transformers_model.dtype).removeprefix("torch.")

@@ -33,7 +33,15 @@ class _NoModelCard:
 class WSMDModel:
     """Shares the weights, device and prompts of a `SentenceTransformer`, and never changes it.
 
-    `model` is a name, a folder or a live model; `options` are those of `WSMD`.
+    Args:
+        model: A name, a folder or a live model.
+        **options: `preset`, and any that `WSMD` takes.
+
+    Attributes:
+        scorer: The `WSMD` behind it.
+
+    Raises:
+        ValueError: The model has a `Router`.
     """
 
     similarity_fn_name = "wsmd"
@@ -80,19 +88,22 @@ class WSMDModel:
 
     @property
     def device(self) -> torch.device:
+        """The wrapped model's device."""
         return self.model.device
 
     @property
     def prompts(self) -> dict[str, str]:
+        """The wrapped model's prompts, by name."""
         return self.model.prompts
 
     @property
     def signature(self) -> str:
         """The scorer's, and the prompts that the model applies unasked."""
-        prompts = [one or "" for one in (self._prompt(None, None), *self.role_prompts())]
+        prompts = [prompt or "" for prompt in (self._prompt(None, None), *self.role_prompts())]
         return self.scorer.signature + (f"|prompts:{digest(*prompts)}" if any(prompts) else "")
 
     def fit(self, corpus: Any) -> "WSMDModel":
+        """Fix corpus statistics on the texts of `corpus`, as `WSMD.fit` does, and return self."""
         self.scorer.fit(corpus)
         return self
 
@@ -103,32 +114,61 @@ class WSMDModel:
         prompt: str | None = None,
         **arguments: Any,
     ) -> Any:
-        """An `EncodedCorpus`, or one item of it for one text. `similarity` takes either."""
+        """Encode texts for `similarity` and `rank`.
+
+        Args:
+            sentences: A text, or a list of texts.
+            prompt_name: One of the model's prompts.
+            prompt: A prompt of your own.
+            **arguments: Stock ones. Those that would change vectors are refused.
+
+        Returns:
+            An `EncodedCorpus`, or one item of it for one text. These are no vectors.
+        """
         sentences = arguments.pop("inputs", sentences)  # the newer stock name
         if arguments.pop("convert_to_numpy", False):
             refuse_vectors()
         _refuse_unused(arguments)
-        one = isinstance(sentences, str)
-        texts = [sentences] if one else sentences
+        is_single = isinstance(sentences, str)
+        texts = [sentences] if is_single else sentences
         corpus = guarded(self.scorer.encode(texts, prompt=self._prompt(prompt_name, prompt)))
-        return corpus[0] if one else corpus
+        return corpus[0] if is_single else corpus
 
     def encode_query(
         self, sentences: Any = None, prompt_name: str | None = None, **arguments: Any
     ) -> Any:
+        """Do as `encode` on `sentences` and `arguments`; `prompt_name` defaults to the query's."""
         return self.encode(sentences, prompt_name or self._role_prompt("query"), **arguments)
 
     def encode_document(
         self, sentences: Any = None, prompt_name: str | None = None, **arguments: Any
     ) -> Any:
+        """Do as `encode` on `sentences` and `arguments`; `prompt_name` defaults to a document's."""
         return self.encode(sentences, prompt_name or self._role_prompt("document"), **arguments)
 
     def similarity(self, first: Any, second: Any) -> torch.Tensor:
-        """All of `first` against all of `second`: texts or encoded texts, one or many."""
+        """Compare all of one side with all of the other.
+
+        Args:
+            first: Texts or encoded texts, one or many.
+            second: Likewise.
+
+        Returns:
+            Similarities, of shape (first, second).
+        """
         matrix = self.scorer.similarity_matrix(self._encoded(first), self._encoded(second))
         return torch.from_numpy(matrix)
 
     def similarity_pairwise(self, first: Any, second: Any) -> torch.Tensor:
+        """Compare two sides row by row.
+
+        Args:
+            first: Texts or encoded texts.
+            second: One for each of them.
+
+        Returns:
+            Each row's similarity.
+        """
         paired = self.scorer.paired_similarities(self._encoded(first), self._encoded(second))
         return torch.from_numpy(paired)
 
@@ -139,13 +179,23 @@ class WSMDModel:
         prompt: str | None = None,
         **arguments: Any,
     ) -> Any:
-        """The similarity of each pair of texts, as `CrossEncoder.predict` gives it."""
+        """Score pairs, as `CrossEncoder.predict` does.
+
+        Args:
+            pairs: Two texts, or a list of such pairs.
+            prompt_name: One of the model's prompts, for both sides.
+            prompt: A prompt of your own.
+            **arguments: Stock ones. Those that would change vectors are refused.
+
+        Returns:
+            Each pair's similarity.
+        """
         as_tensor = arguments.get("convert_to_tensor", False)
         arguments.pop("convert_to_numpy", None)
         _refuse_unused(arguments)
         pairs = inputs.as_list(pairs, "pairs")
-        one = bool(pairs) and isinstance(pairs[0], str)
-        pairs = [pairs] if one else pairs
+        is_single = bool(pairs) and isinstance(pairs[0], str)
+        pairs = [pairs] if is_single else pairs
         for row, pair in enumerate(pairs):
             if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
                 raise ValueError(f"pairs, row {row}, is not a pair of two texts.")
@@ -153,7 +203,7 @@ class WSMDModel:
         prompt = self._prompt(prompt_name, prompt)
         scores = self.prompted_similarities(first, second, prompt, prompt)
         result = torch.from_numpy(scores) if as_tensor else scores
-        return result[0] if one else result
+        return result[0] if is_single else result
 
     def prompted_similarities(
         self,
@@ -162,7 +212,17 @@ class WSMDModel:
         first_prompt: str | None,
         second_prompt: str | None,
     ) -> np.ndarray:
-        """Row by row, with a prompt for each side."""
+        """Compare two lists of texts row by row, with a prompt for each side.
+
+        Args:
+            first: The predictions.
+            second: One reference for each.
+            first_prompt: What the encoder reads before a prediction, if anything.
+            second_prompt: Likewise for a reference.
+
+        Returns:
+            Each row's similarity.
+        """
         if not (first_prompt or second_prompt):
             return self.scorer.similarities(first, second)
         parts = [
@@ -182,10 +242,17 @@ class WSMDModel:
         return_documents: bool = False,
         **arguments: Any,
     ) -> list[dict[str, Any]]:
-        """The closest documents first, as `CrossEncoder.rank` gives them.
+        """Order documents by their similarity to a query, as `CrossEncoder.rank` does.
 
-        `documents` may be encoded already; with `top_k`, most of them are then never solved.
-        A `prompt` or `prompt_name` is for the query.
+        Args:
+            query: A text.
+            documents: Texts, or encoded texts.
+            top_k: How many to return; else all. With it, most documents are never solved.
+            return_documents: Whether each result has its `text`.
+            **arguments: Stock ones. A `prompt` or `prompt_name` is for the query.
+
+        Returns:
+            The `corpus_id` and `score` of each, closest first.
         """
         prompts = {name: arguments.pop(name, None) for name in ("prompt", "prompt_name")}
         _refuse_unused(arguments)
@@ -193,14 +260,16 @@ class WSMDModel:
         queries = self._encoded(query, partial(self.encode_query, **prompts))
         count = max(len(documents), 1) if top_k is None else top_k
         [hits] = self.scorer.search(queries, documents, top_k=count)
-        ranked: list[dict[str, Any]] = [{"corpus_id": h.row, "score": h.similarity} for h in hits]
+        ranked: list[dict[str, Any]] = [
+            {"corpus_id": hit.row, "score": hit.similarity} for hit in hits
+        ]
         for entry in ranked if return_documents else ():
             document = documents[entry["corpus_id"]]
             entry["text"] = getattr(document, "text", document)
         return ranked
 
     def save(self, path: str | Path) -> None:
-        """One folder that `WSMDModel`, `WSMD.load` and `SentenceTransformer` all open."""
+        """Write one folder at `path` that `WSMDModel`, `WSMD.load` and the stock class all open."""
         self.model.save(str(path))
         self.scorer.save(path, holds_model=(Path(path) / "config.json").is_file())
 
@@ -208,17 +277,26 @@ class WSMDModel:
 
     @classmethod
     def load(cls, path: str | Path, **options: Any) -> "WSMDModel":
+        """Open what `save` wrote.
+
+        Args:
+            path: The folder.
+            **options: Any that `WSMD` takes.
+
+        Raises:
+            FileNotFoundError: It holds no saved `WSMDModel`.
+        """
         if not (Path(path) / INDEX).is_file():
             raise FileNotFoundError(f"{path} holds no saved WSMDModel: there is no {INDEX} in it.")
         return cls(path, **options)
 
     def role_prompts(self) -> tuple[str | None, str | None]:
-        """The prompts of `encode_query` and `encode_document`."""
+        """Return the prompts of `encode_query` and `encode_document`."""
         query, document = (self._prompt(self._role_prompt(role), None) for role in _PROMPT_NAMES)
         return query, document
 
     def _role_prompt(self, role: str) -> str | None:
-        """The name of the model's prompt for a role."""
+        """Return the name of the model's prompt for a role."""
         return next((name for name in _PROMPT_NAMES[role] if name in self.prompts), None)
 
     def _prompt(self, name: str | None, prompt: str | None) -> str | None:
@@ -230,7 +308,7 @@ class WSMDModel:
         return self.prompts[name]
 
     def _encoded(self, items: Any, encode: Any = None) -> Any:
-        """A sequence for the scorer. Texts stay texts if corpus statistics need them together."""
+        """Return a sequence for the scorer. Texts stay texts if statistics need them together."""
         if isinstance(items, str | EncodedText):
             items = [items]
         elif not hasattr(items, "signature"):

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -48,16 +49,16 @@ class PairEvaluator(stock.SentenceEvaluator):
             raise ValueError(
                 f'similarity_fn_names must hold "wsmd", and may hold {", ".join(_FUNCTIONS[1:])}.'
             )
-        recipe_for(
-            options.get("preset", "default"), {k: options[k] for k in options.keys() - {"preset"}}
-        )
+        to_check = dict(options)
+        recipe_for(to_check.pop("preset", "default"), to_check)
         self.name, self.batch_size, self.write_csv = name, batch_size, write_csv
         self.show_progress_bar, self.options = show_progress_bar, options
         self.csv_file = f"{self.file_stem}{'_' + name if name else ''}_results.csv"
-        self._cells = [(f, measure) for f in self.similarity_fn_names for measure in self.measures]
+        self._cells = list(product(self.similarity_fn_names, self.measures))
         self.csv_headers = ["epoch", "steps"]
         self.csv_headers += [
-            self.column_pattern.format(function=f, measure=m) for f, m in self._cells
+            self.column_pattern.format(function=function, measure=measure)
+            for function, measure in self._cells
         ]
 
     def measure(self, model: WSMDModel, function: str) -> dict[str, float]:
@@ -74,10 +75,14 @@ class PairEvaluator(stock.SentenceEvaluator):
         found = {function: self.measure(wrapped, function) for function in self.similarity_fn_names}
         if output_path is not None and self.write_csv:
             self._append_row(
-                Path(output_path), [epoch, steps, *(found[f][m] for f, m in self._cells)]
+                Path(output_path),
+                [epoch, steps, *(found[name][measure] for name, measure in self._cells)],
             )
         if len(found) > 1:
-            found["max"] = {m: max(one[m] for one in found.values()) for m in self.measures}
+            found["max"] = {
+                measure: max(values[measure] for values in found.values())
+                for measure in self.measures
+            }
         metrics = {
             self.metric_pattern.format(function=function, measure=measure): values[measure]
             for function, values in found.items()
@@ -101,7 +106,7 @@ class PairEvaluator(stock.SentenceEvaluator):
         second: list[str],
         roles: bool = False,
     ) -> np.ndarray:
-        """With `roles`, the first texts are queries and the second documents."""
+        """Score row by row. With `roles`, the first texts are queries and the second documents."""
         if function == "wsmd":
             if roles:
                 return model.prompted_similarities(first, second, *model.role_prompts())
@@ -124,7 +129,7 @@ class PairEvaluator(stock.SentenceEvaluator):
     @classmethod
     def from_input_examples(cls, examples: Sequence[Any], **arguments: Any) -> Any:
         columns: list[Any] = [
-            list(texts) for texts in zip(*(one.texts for one in examples), strict=True)
+            list(texts) for texts in zip(*(example.texts for example in examples), strict=True)
         ]
         if len(columns) == 2:
             columns.append([example.label for example in examples])

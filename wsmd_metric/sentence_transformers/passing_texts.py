@@ -29,7 +29,7 @@ class _WithTexts:
 
 
 def pass_texts_on(model: Any) -> None:
-    """From now on, the model's features also hold their texts. Its forward pass ignores them.
+    """Make the model's features hold their texts too. Its forward pass ignores them.
 
     The input module is changed, and not the model: a trainer may have taken the model's own
     `preprocess` for its collator already.
@@ -40,7 +40,7 @@ def pass_texts_on(model: Any) -> None:
 
 
 def texts_of(features: Mapping[str, Any]) -> tuple[list[str], str | None]:
-    """One column's texts, and its prompt."""
+    """Return one column's texts, and its prompt."""
     if _TEXTS not in features:
         raise ValueError(
             "WSMDLoss got token ids without their texts. Make the loss from the trainer's own "

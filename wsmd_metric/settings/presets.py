@@ -203,7 +203,7 @@ def _refuse_word_options(settings: Settings, given: Mapping[str, Any]) -> None:
 def choose_heads(
     settings: Settings, shape: ModelShape, trained: tuple[Head, ...] | None = None
 ) -> tuple[Head, ...] | None:
-    """Return the heads in use, checked against the model, or `None` if a probe has to choose them."""
+    """Return the heads, checked against the model, or `None` if a probe has to choose them."""
     if (settings.embedding_layer or 0) > shape.layers:
         raise ValueError(
             f"embedding_layer {settings.embedding_layer} is out of range: "

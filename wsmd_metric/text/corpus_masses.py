@@ -56,7 +56,7 @@ class WordGraph:
             self._edges[nodes[word], nodes[other]] += repeats * (6 // steps)
 
     def table(self) -> MassTable:
-        """Each word's mass is 1 / PageRank."""
+        """Give each word the mass 1 / PageRank."""
         size = len(self._nodes)
         source, target = np.array(list(self._edges), dtype=np.intp).reshape(-1, 2).T
         weight = np.array(list(self._edges.values()), dtype=np.float64)

@@ -16,7 +16,10 @@ _CODES = {"sh": "hr", "fil": "tl"}
 
 
 def other_language(text: str) -> str | None:
-    """`None` for English, and "" for a language that has no list. Names are no evidence."""
+    """Guess a text's language: `None` for English, and "" for one that has no list.
+
+    Names are no evidence.
+    """
     text = text[:_CHARACTERS_READ]
     foreign_letters = 0 if text.isascii() else len(_OTHER_SCRIPT.findall(text))
     if foreign_letters > 3 and foreign_letters > len(_LATIN.findall(text)):

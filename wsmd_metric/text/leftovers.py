@@ -15,13 +15,13 @@ _LEFTOVER = re.compile(
 
 
 def find_leftover(text: str) -> str:
-    """The first reasoning tag, special token, escape, terminal code or sub-word mark, or ""."""
+    """Return the first tag, special token, escape, terminal code or sub-word mark, or ""."""
     found = _LEFTOVER.search(text)
     return found[0] if found else ""
 
 
 def is_garbled(text: str) -> bool:
-    """Whether it is UTF-8 that was read in another encoding."""
+    """Tell whether a text is UTF-8 that was read in another encoding."""
     if text.isascii():
         return False
     from ftfy import fix_encoding
@@ -30,7 +30,7 @@ def is_garbled(text: str) -> bool:
 
 
 def is_word_list(prediction: str, references: Sequence[str]) -> bool:
-    """Whether the references are one sentence's words. A list of short answers is not."""
+    """Tell whether the references are one sentence's words. A list of short answers is not."""
     words = prediction.lower().split()
     if len(words) < 3 or any(len(text.split()) != 1 for text in references):
         return False

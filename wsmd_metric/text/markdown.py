@@ -53,7 +53,7 @@ def blocks_of(text: str) -> list[Block]:
 def _read_lines(lines: list[str]) -> Iterator[tuple[Block, bool]]:
     """Yield each line that has content, and whether it opens a block."""
     has_numbered_list, signs = _counts_up(lines), _marks_that_are_signs(lines)
-    in_code, in_block = False, False
+    in_code, in_block, in_item = False, False, False
     for line in lines:
         if FENCE.fullmatch(line):
             in_code, in_block = not in_code, False
@@ -67,8 +67,11 @@ def _read_lines(lines: list[str]) -> Iterator[tuple[Block, bool]]:
             in_block = False
         else:
             read = _read_line(line, has_numbered_list, signs)
-            yield read, read.kind != "paragraph" or not in_block
+            heads_next_list = in_item and line.rstrip("*_").endswith(":")
+            opens_block = read.kind != "paragraph" or not in_block or heads_next_list
+            yield read, opens_block
             in_block = read.kind != "heading"
+            in_item = read.kind == "item" or (in_item and not opens_block)
 
 
 def _read_line(line: str, has_numbered_list: bool, signs: str) -> Block:

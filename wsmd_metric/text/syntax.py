@@ -25,7 +25,7 @@ def _rings(neighbours: list[list[int]], centre: int) -> Iterator[set[int]]:
 
 
 def tree_distances(parse: Sequence[int]) -> Iterator[tuple[int, int, int]]:
-    """Each ordered pair of words at most 3 steps apart, with the number of steps."""
+    """Yield each ordered pair of words at most 3 steps apart, with the number of steps."""
     neighbours = _children(parse)
     for word, head in enumerate(parse):
         if head:
@@ -37,7 +37,7 @@ def tree_distances(parse: Sequence[int]) -> Iterator[tuple[int, int, int]]:
 
 
 def subtree_members(parse: Sequence[int]) -> np.ndarray:
-    """Which words (rows) lie in each distinct subtree (columns) of two or more words."""
+    """Mark which words (rows) lie in each distinct subtree (columns) of two or more words."""
     children = _children(parse)
     subtrees = set()
     for word in range(len(parse)):

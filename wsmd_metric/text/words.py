@@ -51,7 +51,7 @@ class Words(NamedTuple):
 def group_words(
     text: str, pieces: Sequence[str], spans: Sequence[tuple[int, int]], goes_on: regex.Pattern[str]
 ) -> Words:
-    """A token opens a word where the text does. In scripts without spaces, each token does."""
+    """Open a word where the text does or, in a script without spaces, at each token."""
     word_spans: list[tuple[int, int]] = []
     marks, reached = bytearray(len(spans)), -1
     for position, span in enumerate(spans):
@@ -76,7 +76,7 @@ def group_words(
 
 
 def bare(piece: str) -> str:
-    """A token without its tokenizer's mark for a leading space."""
+    """Return a token without its tokenizer's mark for a leading space."""
     return piece.lstrip(_SPACE_MARKS)
 
 

@@ -136,7 +136,7 @@ def load_square(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         rows = _masked_rows(context, builder, signature, args)
         both = [
-            [builder.fpext(one, _VECTOR) for one in part]
+            [builder.fpext(half, _VECTOR) for half in part]
             for part in (rows, _transposed(builder, rows))
         ]
         squares = [context.make_tuple(builder, _SQUARE, part) for part in both]

@@ -37,7 +37,7 @@ class Padded(NamedTuple):
 
 
 def solve_padded(padded: Padded, solver: str = "auto", threads: int = 1) -> np.ndarray:
-    """The plans, of shape (problems, heads, N, M), and zero in the padding."""
+    """Return the plans, of shape (problems, heads, N, M), with zeros in the padding."""
     count, heads = padded.first_structure.shape[:2]
     plans, done = np.zeros((count, heads, *padded.cost.shape[1:])), np.zeros(count, bool)
     if solver == "auto" and too_few_to_compile_for(_fill, heads * count, plans.size):

@@ -12,7 +12,7 @@ _INVERSE_PENALTY = 0.3  # heads agree closely, so a hundred pairs cannot weigh t
 
 
 def fit_calibration(scores: HeadScores, labels: np.ndarray) -> Calibration:
-    """The threshold is the probability that best separates the two classes (Youden's J)."""
+    """Fit the model, and the threshold that best separates the two classes (Youden's J)."""
     inputs = features(scores)
     scaler = StandardScaler().fit(inputs)
     model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000)

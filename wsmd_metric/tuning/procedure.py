@@ -187,6 +187,6 @@ def _as_grid(scorer: WSMD, heads: list[Head], figures: np.ndarray) -> np.ndarray
 
 
 def _split(labels: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Hold out every third pair in the order of the labels, so that both parts have the same mix."""
+    """Hold out every third pair by the labels' order, so that both parts have the same mix."""
     order = np.lexsort((np.random.default_rng(seed).random(len(labels)), labels))
     return np.delete(order, slice(1, None, 3)), order[1::3]

@@ -11,14 +11,14 @@ from ..settings import Head
 def best(
     select: str, candidates: list[Head], by_head: np.ndarray, by_layer: np.ndarray, top: int
 ) -> list[Head]:
-    """The best layer's heads, or the `top` single heads."""
+    """Return the best layer's heads, or the `top` single heads."""
     if select == "layer":
         return [head for head in candidates if head[0] == np.nanargmax(by_layer)]
     return sorted(sorted(candidates, key=lambda head: -by_head[head])[:top])
 
 
 def best_range(layer_distances: np.ndarray, labels: np.ndarray) -> range:
-    """The run of rows whose mean distance ranks best. `layer_distances` is (layers, pairs)."""
+    """Return the run of layers whose mean distance ranks best. The input is (layers, pairs)."""
     ends = combinations_with_replacement(range(len(layer_distances)), 2)
     return max(
         (range(first, last + 1) for first, last in ends),
@@ -27,6 +27,6 @@ def best_range(layer_distances: np.ndarray, labels: np.ndarray) -> range:
 
 
 def variable_range(by_layer: np.ndarray) -> range:
-    """From the first to the last layer whose attention varies at least as much as the median's."""
+    """Span the first and the last layer whose attention varies as much as the median's."""
     above = np.flatnonzero(by_layer >= np.nanmedian(by_layer))
     return range(int(above[0]), int(above[-1]) + 1)
