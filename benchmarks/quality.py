@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from statistics import median
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -23,7 +24,7 @@ from .suite import Task
 
 # BERTScore and the classifiers score only the first rows of these sets.
 _SAMPLES = {"paws": 1000, "paws-x-de": 500, "paws-x-zh": 500}
-_OURS = {
+_OURS: dict[str, tuple[str, dict[str, Any]]] = {
     "`default`": ("default", {}),
     "`default-2`": ("default-2", {}),
     "`default`, no structure": ("default", {"structure_weight": 0}),

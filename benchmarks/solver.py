@@ -72,7 +72,7 @@ def compare(name: str, problems: list[Problem], timed: int, rounds: int) -> list
 
 def rows() -> Iterator[list[object]]:
     paws = data.read(data.PAWS_DEV)
-    whole = {"drop_stop_words": False}
+    whole: dict[str, Any] = {"drop_stop_words": False}
     sets = {
         "Default, PAWS-Wiki": (problems_of(WSMD(), *paws.take(slice(1260))[:2]), 200),
         "`paper-wmd`, PAWS-Wiki": (problems_of(WSMD("paper-wmd"), *paws.take(slice(840))[:2]), 100),

@@ -74,18 +74,18 @@ def report_on(outputs: Sequence[Output], scorer: WSMD) -> Report:
     worst, unexplained = WorstRows(group_of), []
 
     def receive(row: Examined) -> None:
-        scores[group_of[row.index]].append(row.score)
-        errors[group_of[row.index]].update(row.errors or ())
+        scores[group_of[row.position]].append(row.score)
+        errors[group_of[row.position]].update(row.errors or ())
         if row.errors is None:
-            unexplained.append(row.index)
+            unexplained.append(row.position)
         worst.add(row)
 
     troubles, signature = examine(outputs, scorer, receive)
     kinds = errors_under(scorer.settings)
     shown = [
         ShownRow(
-            name=outputs[row.index].name,
-            group=group_of[row.index],
+            name=outputs[row.position].name,
+            group=group_of[row.position],
             score=row.score,
             errors=[kind for kind in kinds if kind in (row.errors or ())],
             html=row.html,

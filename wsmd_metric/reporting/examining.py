@@ -26,7 +26,7 @@ class Output(NamedTuple):
 
 
 class Examined(NamedTuple):
-    index: int  # among the outputs
+    position: int  # among the outputs
     score: float
     errors: set[str] | None  # none if it is too long to explain
     html: str

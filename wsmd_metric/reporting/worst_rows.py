@@ -36,8 +36,11 @@ class WorstRows:
     def _wanted(self) -> list[Examined]:
         seen: Counter[tuple[str, str]] = Counter()
         wanted = []
-        for rank, row in enumerate(sorted(self._rows, key=lambda row: (row.score, row.index))):
-            keys = [("group", self._groups[row.index]), *(("error", e) for e in row.errors or ())]
+        for rank, row in enumerate(sorted(self._rows, key=lambda row: (row.score, row.position))):
+            keys = [
+                ("group", self._groups[row.position]),
+                *(("error", e) for e in row.errors or ()),
+            ]
             if rank < WORST_IN_ALL or any(seen[key] < WORST_OF_EACH for key in keys):
                 wanted.append(row)
             seen.update(keys)
