@@ -101,7 +101,7 @@ def test_a_baseline_pairs_rows_in_any_order(wsmd, tmp_path, kind):
     assert same.code == 0 and "Over 6 paired rows" in same.err
     worse = [["A new row.", "Its reference."], *rows[1:], ["It may snow.", references[0]]]
     failed = run(worse, *gate, 0.1)
-    assert failed.code == 3 and "line 9: 1.000 to 0." in failed.err and "1 new row" in failed.err
+    assert failed.code == 3 and "line 10: 1.000 to 0." in failed.err and "1 new row" in failed.err
     assert run(worse, *gate, 0.2).code == 0
     assert "another signature" in run(rows, *gate, 0.1, "--structure-weight", 0.2).err
     assert "No row has" in run(worse[:1], *gate, 0.1).err

@@ -44,7 +44,7 @@ def test_one_invention_among_twenty_supported_sentences_fails(either):
     supported = [f"Farmers near {town} grow {crop}." for town, crop in facts]
     texts = [" ".join(supported), " ".join([*supported[:9], INVENTED, *supported[9:]])]
     scores = either.score(texts, [source] * 2)
-    assert scores.similarities[0] > 0.5 > scores.similarities[1]
+    assert scores.similarities[0] > 0.3 > scores.similarities[1]
     assert scores.precisions[1] > 0.6 and scores.recalls is None
     assert [claim.text for claim in either.explain(texts[1], source).doubtful] == [INVENTED]
 
@@ -183,7 +183,7 @@ def test_evaluate_files_gates_and_compare(checker, wsmd, answers, tmp_path):
     assert result["similarities"] == pytest.approx(expected) and "wsmd_recall" not in result
 
     output = tmp_path / "scores.csv"
-    run = wsmd("score", answers, "-o", output, "--preset", "grounding", *QUICK, "--fail-under", 0.5)
+    run = wsmd("score", answers, "-o", output, "--preset", "grounding", *QUICK, "--fail-under", 0.3)
     assert run.code == 3 and "line 2: 0." in run.err and "line 1: 0." not in run.err
     assert [float(row["wsmd_similarity"]) for row in read_csv(output)] == pytest.approx(expected)
 
@@ -207,7 +207,7 @@ def test_the_command(checker, wsmd, answers, tmp_path):
 
 def test_assert_grounded(checker):
     assert_grounded(FAITHFUL, PASSAGES, entailment_model=SMALL_CLASSIFIER)
-    with pytest.raises(AssertionError, match=rf"(?s)below 0.5.*unsupported: {INVENTED}.*passage"):
+    with pytest.raises(AssertionError, match=rf"(?s)below 0.3.*unsupported: {INVENTED}.*passage"):
         assert_grounded(f"{FAITHFUL} {INVENTED}", PASSAGES, entailment_model=SMALL_CLASSIFIER)
 
 

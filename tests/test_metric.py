@@ -183,7 +183,7 @@ def test_an_evaluators_bootstrap_gets_numbers_only(metric):
             return [{"generated_text": text} for text in texts]
 
     data = datasets.Dataset.from_dict({"text": [A, A, A, C], "label": [A, B, C, B]})
-    result = evaluate.evaluator(Echo.task).compute(
+    result = evaluate.Text2TextGenerationEvaluator().compute(
         Echo(), data, metric=metric, strategy="bootstrap", n_resamples=8, random_state=0
     )
     low, high = result["wsmd_similarity"]["confidence_interval"]

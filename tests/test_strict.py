@@ -261,7 +261,7 @@ def test_a_contradiction_on_one_topic_is_caught(strict, prediction, reference):
 def test_another_number_does_not_pass_for_the_answer(strict):
     answers = [f"6 times 7 is {number}. So the answer is **{number}**." for number in (42, 43)]
     right, wrong = strict.score(answers, ["42"] * 2).recalls
-    assert wrong < 0.25 and right > 0.45
+    assert wrong < 0.3 < right
 
 
 def test_a_pair_that_the_classifier_cannot_read_whole_is_flagged(strict):

@@ -32,7 +32,7 @@ SCALE = (
     "with other scores from the same settings, and read the findings to see why it is low."
 )
 SUPPORT_SCALE = (
-    "From 0.5 on, a claim counts as supported. This checks what the source says, not what is true, "
+    "From 0.3 on, a claim counts as supported. This checks what the source says, not what is true, "
     "and it errs both ways: read the evidence."
 )
 LIMITS = """

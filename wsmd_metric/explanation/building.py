@@ -89,9 +89,11 @@ def _layout(splits: tuple[SplitText, SplitText], records: Pair, found: Attributi
 def _remarks(explanation: Parts, settings: Settings) -> list[str]:
     """Say what these settings overlook, where it may matter."""
     remarks = []
-    errors = {
-        error for finding in explanation.findings for error in errors_in(finding, explanation)
-    }
+    errors: set[str] = set()
+    for finding in explanation.findings:
+        # A whole stretch that is added or missing does lower the score.
+        if (shown := errors_in(finding, explanation)).isdisjoint({"omission", "invention"}):
+            errors |= shown
     if not settings.entailment_model and (overlooked := sorted(errors & {"negation", "number"})):
         differs = "differ" if len(overlooked) > 1 else "differs"
         remarks.append(

@@ -22,18 +22,26 @@ _LEAST_STRUCTURE = 0.04  # of a pair of sentences' mass; any rewording shifts at
 def find(explanation: Parts, pairing: Pairing, found: Attribution) -> list[Finding]:
     """Return the findings in no particular order."""
     return [
-        *_of_whole_sentences(explanation, pairing),
+        *_of_whole_sentences(explanation, pairing, found),
         *_contradictions(explanation, found),
         *_of_words(explanation, pairing),
         *_of_structure(explanation, pairing, found.blocks),
     ]
 
 
-def _of_whole_sentences(explanation: Parts, pairing: Pairing) -> Iterator[Finding]:
+def _of_whole_sentences(
+    explanation: Parts, pairing: Pairing, found: Attribution
+) -> Iterator[Finding]:
+    """Such a sentence costs what its own side of the score loses in it."""
     for side, kind in enumerate(("added", "missing")):
+        text, starts = explanation.sides[side], explanation.layout.sentence_starts[side]
+        scores = [sentence.score for sentence in found.sentences if sentence.side == side]
+        score_from = dict(zip(starts, scores, strict=False))
         for run in pairing.unmatched[side]:
             if said := _trimmed(explanation, side, run):
-                share = float(explanation.sides[side].word_shares[run].sum())
+                share = float(text.word_shares[run].sum())
+                if scores:
+                    share = float(text.masses[run].sum()) * (1 - score_from[run[0]]) / 2
                 positions = (run, []) if side == 0 else ([], run)
                 yield Finding(kind, (_quoted(explanation, side, said),), *positions, share)
 

@@ -75,10 +75,11 @@ def _errors(report: "Report", kinds: list[str]) -> str:
     header = "".join(f"<th>{kind.capitalize()}</th>" for kind in kinds)
     rows = []
     for name, group in report.groups.items():
-        shares = [(count / len(group.scores), count) for count in group.errors.values()]
+        total = len(group.scores)
         cells = "".join(
-            f'<td style="--share:{share:.0%}">{share:.0%} <small>({count:,})</small></td>'
-            for share, count in shares
+            f'<td data-kind="{kind.capitalize()}" style="--share:{count / total:.0%}">'
+            f"{count / total:.0%} <small>({count:,})</small></td>"
+            for kind, count in group.errors.items()
         )
         rows.append(f"<tr><th>{escape(name)}</th>{cells}</tr>")
     table = f'<table id="errors"><tr><th></th>{header}</tr>{"".join(rows)}</table>'

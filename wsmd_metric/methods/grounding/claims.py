@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...text.spans import Span
 
 SUPPORTED, UNSUPPORTED, CONTRADICTED = "supported", "unsupported", "contradicted"
-LEAST_SUPPORT = 0.5  # of a claim that is called supported
+LEAST_SUPPORT = 0.3  # of a claim that is called supported
 LIKELY = 0.5  # a contradiction above this is called one
 
 
