@@ -29,7 +29,7 @@ from .thresholds import error_rates
 NAMES = ("qags-cnndm", "qags-xsum", "ragtruth-summary", "ragtruth-qa", "summedits")
 _WITH_SPANS = ("ragtruth-summary", "ragtruth-qa")
 _THRESHOLDS = (0.1, 0.2, LEAST_SUPPORT, 0.5)
-_QAGS, _RIVALS_STEP = NAMES[:2], 3  # the rivals are slow, and score every third row of these
+_QAGS, _RIVALS_STEP = NAMES[:2], 4  # the rivals are slow, and score every fourth row of these
 _CHUNK_WORDS = 250
 _ROW, _START, _END, _SUPPORT = range(4)  # columns of `claims_of`
 

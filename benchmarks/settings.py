@@ -53,7 +53,7 @@ def figures(scorers: list[WSMD], tasks: list[Task]) -> np.ndarray:
 def model_rows() -> Iterator[list[str]]:
     found = []
     for model in _OTHER_MODELS:
-        scorers = [WSMD(preset, model=model) for preset in ("default", "default-1")]
+        scorers = [WSMD(preset, model=model) for preset in ("default-2", "default-1")]
         found.append(figures(scorers, [unseen_paws(), suite.load("sts3k")]).T.ravel())
         yield [model.rpartition("/")[2], *(f"{one:.1f}" for one in found[-1])]
     yield ["Mean", *(f"{one:.1f}" for one in np.mean(found, axis=0))]

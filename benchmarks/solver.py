@@ -72,19 +72,12 @@ def compare(name: str, problems: list[Problem], timed: int, rounds: int) -> list
 
 def rows() -> Iterator[list[object]]:
     paws = data.read(data.PAWS_DEV)
-    whole: dict[str, Any] = {"drop_stop_words": False}
+    long = WSMD("paper-wmd", max_tokens=128, drop_stop_words=False)
     sets = {
-        "Default, PAWS-Wiki": (problems_of(WSMD(), *paws.take(slice(1260))[:2]), 200),
-        "`paper-wmd`, PAWS-Wiki": (problems_of(WSMD("paper-wmd"), *paws.take(slice(840))[:2]), 100),
+        "Default, PAWS-Wiki": (problems_of(WSMD(), *paws.take(slice(200))[:2]), 100),
+        "`paper-wmd`, PAWS-Wiki": (problems_of(WSMD("paper-wmd"), *paws.take(slice(100))[:2]), 50),
+        "`paper-wmd`, 128 tokens": (problems_of(long, *data.long_pairs(paws, 8, 3)), 3),
     }
-    sentences = problems_of(WSMD("paper-wmd", **whole), *paws.take(slice(250))[:2])
-    sentences = [p for p in sentences if all(20 <= size <= 30 for size in p.cost.shape)]
-    sets["Whole sentences of 20–30 tokens"] = sentences, 100
-    for tokens, count, heads in ((128, 4, 12), (512, 1, 2)):
-        some_heads = [(7, head) for head in range(heads)]
-        scorer = WSMD("paper-wmd", max_tokens=tokens, heads=some_heads, **whole)
-        texts = data.long_pairs(paws, tokens // 16, count)
-        sets[f"Texts of {tokens} tokens"] = problems_of(scorer, *texts), count
     with threadpool_limits(1):
         for name, (problems, timed) in sets.items():
-            yield compare(name, problems, timed, rounds=15 if timed >= 200 else 3)
+            yield compare(name, problems, timed, rounds=3)

@@ -32,7 +32,7 @@ _ON_PAWS = "from benchmarks import data; paws = data.read(data.PAWS_DEV); import
 
 
 def timed_pairs() -> data.Labelled:
-    return data.read(data.PAWS_DEV).take(slice(-600, None))
+    return data.read(data.PAWS_DEV).take(slice(-300, None))
 
 
 def against_bertscore() -> Iterator[list[str]]:
@@ -41,7 +41,6 @@ def against_bertscore() -> Iterator[list[str]]:
     if torch.cuda.is_available() or torch.ops.mkldnn._is_mkldnn_bf16_supported():
         scorers["Default, bfloat16"] = WSMD(dtype="bfloat16")
     yield from _race(scorers, pairs)
-    yield from _race({"`paper-wmd`, BERT-base": WSMD("paper-wmd")}, pairs.take(slice(250)))
 
 
 def _race(scorers: dict[str, WSMD], pairs: data.Labelled) -> Iterator[list[str]]:

@@ -35,7 +35,8 @@ from .measuring import Table, print_tables, ratio, remembered
 from .suite import Task
 
 ARGUMENTS = {"per_device_train_batch_size": 16, "warmup_steps": 20}
-_LOSSES = {"WSMD": WSMDLoss, "Cosine": CoSENTLoss}
+_PRESET = "default-2"
+_LOSSES: dict[str, Any] = {"WSMD": partial(WSMDLoss, preset=_PRESET), "Cosine": CoSENTLoss}
 _RATES = {"WSMD": 5e-5, "Cosine": 1e-4}
 _SHORT, _EPOCH = 200, 500  # steps
 _SETS = ("paws", "stsb", "sts3k", "paws-x-de", "paws-x-zh")
@@ -87,7 +88,7 @@ def trained(name: str, steps: int) -> tuple[SentenceTransformer, Watch]:
 def similarities(model: SentenceTransformer, name: str, task: Task) -> np.ndarray:
     first, second = task.predictions, [references[0] for references in task.references]
     if name == "WSMD":
-        return WSMDModel(model, lang=task.lang).scorer.similarities(first, second)
+        return WSMDModel(model, preset=_PRESET, lang=task.lang).scorer.similarities(first, second)
     return model.similarity_pairwise(model.encode(first), model.encode(second)).numpy()
 
 
@@ -98,7 +99,7 @@ def quality_rows() -> Iterator[list[str]]:
 
     def scores(name: str, steps: int, task: Task) -> np.ndarray:
         if not steps and task.lang == "en":  # the main benchmark has these
-            return np.asarray(quality.scores({"WSMD": "`default`"}.get(name, name), task))[0]
+            return np.asarray(quality.scores({"WSMD": f"`{_PRESET}`"}.get(name, name), task))[0]
         model = trained(name, steps)[0] if steps else SentenceTransformer(ENGLISH_MODEL)
         return similarities(model, name, task)
 
@@ -142,12 +143,15 @@ def scale_rows() -> Iterator[list[str]]:
     kept, held = split_by_source(data.read(data.PAWS_DEV))
 
     def held_out(model: SentenceTransformer) -> str:
-        found = WSMDModel(model).scorer.similarities(held.first, held.second)
+        found = WSMDModel(model, preset=_PRESET).scorer.similarities(held.first, held.second)
         return f"{100 * ranking_quality(found, held.labels):.1f}"
 
     yield ["Before", held_out(SentenceTransformer(ENGLISH_MODEL))]
     for scale in _SCALES:
-        yield [str(scale), held_out(train(partial(WSMDLoss, scale=scale), kept, **_SHORT_RUN)[0])]
+        yield [
+            str(scale),
+            held_out(train(partial(_LOSSES["WSMD"], scale=scale), kept, **_SHORT_RUN)[0]),
+        ]
 
 
 _TABLES: dict[str, Table] = {

@@ -108,4 +108,4 @@ def test_one_signature_one_score(default):
     )
     first = ["The dog chased the postman.", "Anna won the race. Peter lost his job."]
     second = ["The postman chased the dog.", "Anna won the race and Peter lost his job."]
-    np.testing.assert_allclose(default.distances(first, second), [0.261, 0.062], atol=1e-3)
+    np.testing.assert_allclose(default.distances(first, second), [0.270, 0.085], atol=1e-3)

@@ -124,7 +124,8 @@ def test_the_public_api_documents_its_arguments():
         if name == "WSMD":
             described += inspect.getdoc(found.__init__)
         is_record = inspect.isclass(found) and issubclass(found, Warning | wsmd_metric.Trouble)
-        arguments = [] if is_record or found is Settings else inspect.signature(found).parameters
+        is_record = is_record or found in (Settings, wsmd_metric.Scores)
+        arguments = [] if is_record else inspect.signature(found).parameters
         missing = [one for one in arguments if one not in ("self", "cls") and one not in described]
         if missing or not described or described.startswith(f"{name}("):
             lacking.append((name, missing))

@@ -182,8 +182,13 @@ def test_an_evaluators_bootstrap_gets_numbers_only(metric):
         def __call__(self, texts, **_):
             return [{"generated_text": text} for text in texts]
 
+    class Evaluator(evaluate.Text2TextGenerationEvaluator):
+        def prepare_pipeline(self, model_or_pipeline, **_):
+            # evaluate's own looks for a TensorFlow class that transformers 5 lacks.
+            return model_or_pipeline
+
     data = datasets.Dataset.from_dict({"text": [A, A, A, C], "label": [A, B, C, B]})
-    result = evaluate.Text2TextGenerationEvaluator().compute(
+    result = Evaluator().compute(
         Echo(), data, metric=metric, strategy="bootstrap", n_resamples=8, random_state=0
     )
     low, high = result["wsmd_similarity"]["confidence_interval"]

@@ -78,10 +78,14 @@ class _Reward:
 def _text_of(value: Any) -> Any:
     """Return the assistant's last message of a chat, and anything else as it is."""
     messages = [value] if isinstance(value, Mapping) else value
-    if not isinstance(messages, list) or not all(isinstance(item, Mapping) for item in messages):
+    if not isinstance(messages, list) or not all(map(_is_message, messages)):
         return value
-    answers = [message for message in messages if message.get("role", "assistant") == "assistant"]
+    answers = [message for message in messages if message["role"] == "assistant"]
     content = answers[-1].get("content") if answers else None
     if isinstance(content, list):  # of parts, such as texts and images
         return "\n".join(part["text"] for part in content if part.get("text"))
     return content or ""
+
+
+def _is_message(value: Any) -> bool:
+    return isinstance(value, Mapping) and "role" in value

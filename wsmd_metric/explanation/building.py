@@ -83,7 +83,12 @@ def _layout(splits: tuple[SplitText, SplitText], records: Pair, found: Attributi
     ]
     if records[0].key == records[1].key:
         links = [(place, place) for place in range(len(first) - 1)]
-    return Layout((splits[0].word_spans(), splits[1].word_spans()), (first, second), sorted(links))
+    return Layout(
+        word_spans=(splits[0].word_spans(), splits[1].word_spans()),
+        sentence_spans=(splits[0].sentence_spans(), splits[1].sentence_spans()),
+        sentence_starts=(first, second),
+        links=sorted(links),
+    )
 
 
 def _remarks(explanation: Parts, settings: Settings) -> list[str]:

@@ -97,6 +97,7 @@ class Layout(NamedTuple):
     """Where things lie. A field with two parts has the first text's, then the second's."""
 
     word_spans: tuple[list[Span], list[Span]]  # in the texts as they were given
+    sentence_spans: tuple[list[Span], list[Span]]  # likewise
     sentence_starts: tuple[list[int], list[int]]  # among the words, and last their number
     links: list[tuple[int, int]]  # the sentences that were compared
 
@@ -127,7 +128,7 @@ class Parts:
     sentences: Sequence[SentenceScore] = ()
     partners: Sequence[tuple[int, int]] = ()
     remarks: Sequence[str] = ()
-    layout: Layout = Layout(([], []), ([0], [0]), [])
+    layout: Layout = Layout(([], []), ([], []), ([0], [0]), [])
     lang: str = "en"
 
     @property

@@ -31,7 +31,7 @@ class Explanation(Parts):
         sentences: Each sentence's score, worst first, if a text has several.
         checks: Under `strict`, each sentence with its premise and verdict.
         partners: The positions of words that stand for each other.
-        layout: Each word's span in its text, where sentences start, and which are linked.
+        layout: The spans of the words and sentences in their texts, and which are linked.
         plan: The transport plan, of shape (first's words, second's), averaged over the heads.
         relations: The relations between words that changed most, largest first.
         lang: The texts' language.

@@ -3,7 +3,6 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from ..text.spans import span_of_words
 from .errors import is_whole_sentence, shown_and_rest
 from .html import Mark, marked
 from .parts import Finding, Parts
@@ -99,9 +98,5 @@ def _cell(explanation: Parts, side: int, sentences: list[int], marks: list[Mark]
     layout, text = explanation.layout, explanation.sides[side].text
     if not sentences:
         return f'<div class="absent">{"not in this text" if text.strip() else "empty"}</div>'
-    parts = []
-    for place in sentences:
-        words = layout.words_of(side, place)
-        span = span_of_words(text, layout.word_spans[side][words.start : words.stop])
-        parts.append(marked(text, marks, span))
+    parts = [marked(text, marks, layout.sentence_spans[side][place]) for place in sentences]
     return f'<div dir="auto" data-side="{_TITLES[side]}">{" ".join(parts)}</div>'

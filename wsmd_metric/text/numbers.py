@@ -33,7 +33,7 @@ def without_trailing_zeros(text: str, marks: NumberMarks) -> str:
 def value_of(word: str) -> str | None:
     """Return the number that a word begins with, in one spelling, if it begins with one."""
     found = _LEADING_NUMBER.match(word)
-    return found and found[1].replace("+", "") + _shortest(found[2].lstrip("0") or "0")
+    return found and found[1].replace("+", "") + (_shortest(found[2]).lstrip("0") or "0")
 
 
 def _shortest(number: str) -> str:
