@@ -5,7 +5,7 @@ EXTRAS := sentence-transformers,syntax,demo,ray
 
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
-.PHONY: demo test test-full test-all test-tools test-oldest lint notebooks wheel space \
+.PHONY: demo test test-all test-tools test-oldest lint notebooks wheel space \
 	static-files check-install check-space
 
 demo: .venv/.base
@@ -14,10 +14,8 @@ demo: .venv/.base
 test: .venv/.dev
 	$(PYTEST) -m "not full"
 
-test-full: .venv/.dev .venv/.parser .venv/.browser
-	$(PYTEST) -m full
-
-test-all: test test-full
+test-all: .venv/.dev .venv/.parser .venv/.browser
+	$(PYTEST)
 
 test-tools: .venv-tools/.ready
 	.venv-tools/bin/python -m pytest -p no:deepeval tests/tools/check_tools.py

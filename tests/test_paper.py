@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Corpus statistics")
 @pytest.fixture(scope="module")
 def bert():
     """All settings share one pass of the model over each text."""
-    scorer = WSMD("paper-wmd")
+    scorer = WSMD("paper-wmd", heads=[(0, 8), *((7, head) for head in range(12))])
     with shared_models([scorer]):
         yield scorer
 

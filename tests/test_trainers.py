@@ -74,7 +74,9 @@ def evaluate_decoder(decoder, folder, labels, inputs=None, **settings):
         use_cpu=True, **{"include_for_metrics": ["inputs"]} | settings,
     )  # fmt: skip
     metrics = wsmd_metric.trainer_metrics(tokenizer, model=SMALL)
-    trainer = transformers.Seq2SeqTrainer(model, arguments, compute_metrics=metrics)
+    trainer = transformers.Seq2SeqTrainer(
+        model, arguments, processing_class=tokenizer, compute_metrics=metrics
+    )
     return trainer.evaluate(datasets.Dataset.from_dict(rows))["eval_wsmd_similarity"]
 
 

@@ -64,6 +64,8 @@ def preview(upload: Path, options: ReadOptions) -> Preview:
             if "--header" not in error.flags:
                 raise
             return preview(upload, replace(options, header=True))
+        if not table.sample():
+            raise ReadError(f"{table.name} has a header, but no rows to score.")
         names, prediction, references = table.columns, None, []
         with suppress(ReadError):
             roles = _likely_roles(table, options)

@@ -13,6 +13,29 @@ def exchanged_words(
 ) -> tuple[Run, Run] | None:
     """Return two words whose attention agrees far better once they trade partners, if any do."""
     pairs = block.pairs_within(equal)
+    if found := _best_exchange(block, pairs, equal, light):
+        return found
+    # An article that moves with its noun, as in German, hides the exchange. So look again without
+    # the light words, for two that changed sides around a third, such as their verb.
+    heavy = [pair for pair in pairs if not light[pair[0]]]
+    found = _best_exchange(block, heavy, equal, light)
+    return found if found and _trade_places_around_a_word(found, heavy, equal) else None
+
+
+def _trade_places_around_a_word(
+    runs: tuple[Run, Run], heavy: list[tuple[int, int]], equal: dict[int, int]
+) -> bool:
+    earlier, later = runs[0][-1], runs[1][0]
+    is_between = (
+        earlier < word < later and equal[later] < partner < equal[earlier]
+        for word, partner in heavy
+    )
+    return equal[earlier] - equal[later] == later - earlier and any(is_between)
+
+
+def _best_exchange(
+    block: Block, pairs: list[tuple[int, int]], equal: dict[int, int], light: np.ndarray
+) -> tuple[Run, Run] | None:
     if len(pairs) < 3:
         return None
     ours, theirs = (np.array(side) for side in zip(*pairs, strict=True))
