@@ -90,7 +90,10 @@ def calibration_rows() -> Iterator[list[str]]:
 
 
 _TABLES: dict[str, Table] = {
-    "models": (["Model", "PAWS", "PAWS, `default-1`", "STS3k", "STS3k, `default-1`"], model_rows),
+    "models": (
+        ["Model", *(f"{name}, `default-{n}`" for name in ("PAWS", "STS3k") for n in (2, 1))],
+        model_rows,
+    ),
     "steps": (["Change", "Option", "PAWS", "STS-B", "STS3k"], step_rows),
     "calibration": (["Calibration", "PAWS", "STS-B dev", "PAWS accuracy"], calibration_rows),
 }

@@ -158,3 +158,9 @@ def test_one_contradiction_among_several_sentences_is_listed_once(strict):
     explanation = strict.explain(first, second)
     assert sum(check.contradiction > 0.5 for check in explanation.checks) > 1
     assert [finding.kind for finding in explanation.findings].count("contradicts") == 1
+
+
+def test_a_changed_name_comes_before_larger_rewordings(default):
+    first = "The firm's outgoing chairman may soon be succeeded by Edward."
+    second = "The departing head of the company could shortly be replaced by George."
+    assert "Edward" in default.explain(first, second).findings[0].texts[0]

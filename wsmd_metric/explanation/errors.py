@@ -8,7 +8,7 @@ from ..text.stop_words import STOP_WORDS
 from .parts import Finding, Parts
 
 ERRORS = ("omission", "invention", "number", "name", "negation", "roles", "contradiction")
-_ALWAYS_SHOWN = {"number", "negation", "roles", "contradiction"}
+_ALWAYS_SHOWN = {"number", "name", "negation", "roles", "contradiction"}
 _WORDS_OF_A_FACT = 3  # a shorter stretch comes and goes with any rewording
 _SHOWN_IN_ALL = 5
 
@@ -52,7 +52,7 @@ def errors_in(finding: Finding, explanation: Parts) -> set[str]:
 
 
 def in_order_of_importance(findings: Sequence[Finding], explanation: Parts) -> list[Finding]:
-    """Put whole sentences first, then numbers, negations and roles, and each kind largest first."""
+    """Put whole sentences first, then numbers, names, negations and roles, each largest first."""
     return sorted(findings, key=lambda finding: (_rank(finding, explanation), -finding.share))
 
 

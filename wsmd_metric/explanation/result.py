@@ -19,7 +19,7 @@ class Explanation(Parts):
     """Why a pair got its score. It prints as text, and renders in a notebook.
 
     Attributes:
-        findings: What differs: whole sentences first, then numbers, negations and roles.
+        findings: What differs: whole sentences first, then numbers, names, negations and roles.
         remarks: What the settings overlook, where it may matter.
         first: The prediction, with each word's shares.
         second: The reference, likewise.
