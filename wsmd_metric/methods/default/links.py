@@ -112,23 +112,29 @@ def _best_partners(
     The first text goes a few sentences at a time, which bounds the memory.
     """
     device = words.mass.device
-    their_slots = torch.from_numpy(second.slots_of(list(second.repeats))).to(device)
-    theirs, outward, inward = words.take(their_slots), [], None
+    our_slots, their_slots = (
+        torch.from_numpy(side.slots_of(list(side.repeats))).to(device) for side in (first, second)
+    )
+    theirs, inward, done = words.take(their_slots), None, 0
+    # Made ahead: small results left between the large blocks would keep those from being reused.
+    fits = torch.empty(len(our_slots), dtype=dtype, device=device)
+    outward = Candidates(our_slots, fits, torch.empty_like(our_slots))
 
     def cells(place: int) -> int:
         return len(first.sentences[place].words) * len(their_slots)
 
     for places in in_groups(first.repeats, cells, _CELLS_AT_ONCE):
-        our_slots = torch.from_numpy(first.slots_of(places)).to(device)
-        found = fit_between(words.take(our_slots), theirs, settings.cost, settings.steps, dtype)
+        block = slice(done, done + sum(len(first.sentences[place].words) for place in places))
+        ours, done = words.take(our_slots[block]), block.stop
+        found = fit_between(ours, theirs, settings.cost, settings.steps, dtype)
         # Version 2 raises the likeness of equal words within links only.
         fit = found.fit if settings.steps.limits_credit else formulas.likeness(found.cost)
         by_row, by_column = fit.max(dim=1), fit.max(dim=0)
-        outward.append(Candidates(our_slots, by_row.values, their_slots[by_row.indices]))
-        latest = Candidates(their_slots, by_column.values, our_slots[by_column.indices])
+        outward.fits[block], outward.partners[block] = by_row.values, their_slots[by_row.indices]
+        latest = Candidates(their_slots, by_column.values, our_slots[block][by_column.indices])
         inward = latest if inward is None else _better_of(inward, latest)
     assert inward is not None
-    return joined(outward), inward
+    return outward, inward
 
 
 def _better_of(earlier: Candidates, later: Candidates) -> Candidates:
