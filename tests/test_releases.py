@@ -27,7 +27,8 @@ def as_parameter(release, case):
     options = {name: value for name, value in case["options"].items() if name != "heads"}
     values = (str(value).split("/")[-1] for value in options.values())
     name = "-".join([str(release), case["preset"], case["texts"], *values])
-    marks = [pytest.mark.full] if is_large(case["signature"]) else []
+    needs_parser = options.get("weights") == "swf" or options.get("cost") == "swd"
+    marks = [pytest.mark.full] if needs_parser or is_large(case["signature"]) else []
     return pytest.param(release, case, id=name, marks=marks)
 
 
