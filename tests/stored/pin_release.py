@@ -1,28 +1,34 @@
-"""Stores what a release computes and saves, for `tests/test_releases.py` to check later ones by.
+"""Stores what a release computes and saves, for `tests/storage/` to check later ones by.
 
-Run it with the release's own code on the path:
+It uses public names only. Run it with the release's own code on the path:
 
-    PYTHONPATH=CHECKOUT_OF_THE_RELEASE python tests/stored/pin_release.py COMMIT VERSION FOLDER
-
-`VERSION` is that of the default method in the release.
+    PYTHONPATH=CHECKOUT_OF_THE_RELEASE python tests/stored/pin_release.py COMMIT FOLDER
 """
 
+import contextlib
 import csv
 import itertools
 import json
-import pickle
+import string
 import sys
+import tempfile
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
+import torch
+import transformers
+from huggingface_hub import constants
+from sentence_transformers import SentenceTransformer
 
 import wsmd_metric
 from wsmd_metric import WSMD
-from wsmd_metric.files.pairs import open_pairs
-from wsmd_metric.jobs import chunks, job
+from wsmd_metric.cli import main as command
+from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 
 SMALL = {"model": "sentence-transformers/all-MiniLM-L6-v2"}
+SMALL_CLASSIFIER = {"entailment_model": "cross-encoder/nli-deberta-v3-xsmall"}
 TWO_HEADS = SMALL | {"heads": "2.3,4.1"}
 FIRST_RELEASE = json.loads(
     Path(__file__).with_name("release-1").joinpath("values.json").read_text()
@@ -45,6 +51,7 @@ DOCUMENTS = [
     ["The road runs on and on, past " + "a farm, a mill, a lake, " * 30 + "to Ghent.", "A road."],
 ]
 PAIRS = FIRST_RELEASE["pairs"] | {"documents": DOCUMENTS}
+FIRST, SECOND = zip(*PAIRS["en"], strict=True)
 VARIED_OPTIONS = [
     {"structure_weight": 0},
     {"structure_weight": 0.9},
@@ -80,41 +87,73 @@ def cases():
         yield "default", TWO_HEADS | options, "documents"
     for preset in ("paper-wmd", "paper-wrd", "paper-smd"):
         yield preset, TWO_HEADS, "en"
+    yield "paper-synwmd", TWO_HEADS | {"cost": "swd"}, "en"
+    yield "default", TWO_HEADS | {"fusion": "sum"}, "documents"
+    for texts in ("en", "documents"):
+        yield "grounding", {}, texts
+        yield "grounding", SMALL_CLASSIFIER, texts
 
 
-def pinned_case(preset, options, texts, version):
+def pinned_case(preset, options, texts):
     scorer, sides = WSMD(preset, **options), list(zip(*PAIRS[texts], strict=True))
-    scores, by_head = scorer.score(*sides), scorer.head_scores(*sides)
+    scores = scorer.score(*sides)
     measures = ("similarities", "precisions", "recalls", "contradictions")
-    return {
-        "preset": preset if preset.startswith("paper") else f"{preset}-{version}",
-        "options": options,
-        "texts": texts,
-        "signature": scores.signature,
-        **{name: listed(getattr(scores, name)) for name in measures},
-        **{name: listed(getattr(by_head, name)) for name in ("distances", "word", "structure")},
+    case = {"preset": preset, "options": options, "texts": texts, "signature": scores.signature}
+    case |= {name: listed(getattr(scores, name)) for name in measures}
+    if preset == "grounding":
+        return case
+    by_head = scorer.head_scores(*sides)
+    return case | {
+        name: listed(getattr(by_head, name)) for name in ("distances", "word", "structure")
     }
 
 
-def scorers():
+def things_to_save():
+    """Yield each folder's name, and the scorer or the tuning to save there."""
     first, second, labels = (column[:60] for column in wsmd_metric.paws_sample())
+    corpus = first[:12] + second[:12]
     yield "plain", WSMD()
     yield "strict", WSMD("strict")
-    yield "fitted", WSMD(**SMALL, weights="idf").fit(first[:12] + second[:12])
-    yield "tuned", wsmd_metric.tune(first, second, labels, scorer=WSMD(**SMALL), top=3).scorer
-    tuning = wsmd_metric.tune(first, second, labels, select="keep", calibrate=True)
-    yield "calibrated", tuning.scorer
+    yield "grounding", WSMD("grounding", **SMALL_CLASSIFIER)
+    yield "fitted", WSMD(**SMALL, weights="idf").fit(corpus)
+    yield "fitted-swf", WSMD(**TWO_HEADS, weights="swf", cost="swd").fit(corpus)
+    for preset in ("paper-wmd", "paper-wrd", "paper-synwmd"):
+        yield preset, WSMD(preset, **TWO_HEADS, whitening="none").fit(corpus)
+    yield "paper-smd", WSMD("paper-smd", **TWO_HEADS)
+    yield "tuned", wsmd_metric.tune(first, second, labels, scorer=WSMD(**SMALL), top=3)
+    yield "calibrated", wsmd_metric.calibrate(first, second, labels)
 
 
-def pickle_a_fitted_scorer(folder):
-    """With the distances that it gives."""
-    first, second = zip(*PAIRS["en"], strict=True)
-    scorer = WSMD(**TWO_HEADS, weights="idf").fit(first + second)
-    both = scorer, scorer.distances(first, second).tolist()
-    (folder / "fitted.pickle").write_bytes(pickle.dumps(both))
+def trained_model(scratch):
+    """It is tiny and random, since a real one is too large to keep in the repository."""
+    letters = [*string.ascii_lowercase, *string.digits]
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *string.punctuation, *letters]
+    tokens += [f"##{letter}" for letter in letters]
+    vocabulary = {token: number for number, token in enumerate(tokens)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(scratch)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(tokens), intermediate_size=16, **sizes)
+    torch.manual_seed(0)
+    transformers.BertModel(config).save_pretrained(scratch)
+    model = SentenceTransformer(scratch)
+    WSMDLoss(model, heads=[(0, 1), (1, 0)]).similarities(FIRST, SECOND).sum().backward()
+    torch.optim.SGD(model.parameters(), lr=0.01).step()
+    return WSMDModel(model)
 
 
-def interrupt_a_job(folder):
+def run(*arguments):
+    arguments = ["wsmd", *map(str, arguments)]
+    with mock.patch.object(sys, "argv", arguments), contextlib.suppress(SystemExit):
+        command()
+
+
+def write_pairs(path, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([["prediction", "reference"], *rows])
+    return path
+
+
+def interrupt_a_job(folder, *flags):
     """Its first chunk is scored, and the rest is not."""
     folder.mkdir()
     people = ["mayor", "clerk", "keeper", "baker"]
@@ -122,48 +161,48 @@ def interrupt_a_job(folder):
         [f"The {one} paid the {other}.", f"The {other} paid the {one}."]
         for one, other in itertools.permutations(people, 2)
     ]
-    with (folder / "pairs.csv").open("w", newline="") as file:
-        body = itertools.islice(itertools.cycle(rows), 520)
-        csv.writer(file, lineterminator="\n").writerows([["prediction", "reference"], *body])
-
-    def first_chunk_only(*arguments):
-        yield next(chunks.run_here(*arguments))
-        raise KeyboardInterrupt
-
-    try:
-        with (
-            open_pairs(folder / "pairs.csv") as pairs,
-            job.work_folder(folder / "scores.csv", False) as work,
-            job.run_job(pairs, WSMD(), work, print, first_chunk_only),
-        ):
-            pass
-    except KeyboardInterrupt:
-        (folder / "scores.csv.partial" / "lock").unlink(missing_ok=True)
+    pairs = write_pairs(folder / "pairs.csv", itertools.islice(itertools.cycle(rows), 520))
+    calls = iter([WSMD.score, mock.Mock(side_effect=KeyboardInterrupt)])
+    with mock.patch.object(WSMD, "score", lambda *given, **named: next(calls)(*given, **named)):
+        run("score", pairs, "-o", folder / "scores.csv", *flags)
+    (folder / "scores.csv.partial" / "lock").unlink(missing_ok=True)
 
 
-def main(commit, version, folder):
+def save_scorers(folder, scratch):
+    """Return what each saved scorer gives."""
+    for kind, thing in [*things_to_save(), ("trained", trained_model(scratch))]:
+        thing.save(folder / kind)
+        scores = WSMD(folder / kind).score(FIRST, SECOND)
+        found = {name: listed(getattr(scores, name)) for name in ("distances", "probabilities")}
+        yield kind, {"signature": scores.signature, **found}
+    (folder / "trained" / "README.md").unlink()
+    for figure in (folder / "tuned").glob("*.png"):
+        figure.unlink()
+
+
+def main(commit, folder, scratch):
     folder.mkdir()
-    first, second = zip(*PAIRS["en"], strict=True)
-    pinned = {"commit": commit, "pairs": PAIRS, "scorers": {}}
-    pinned["cases"] = [pinned_case(*case, version) for case in cases()]
-    for kind, scorer in scorers():
-        scorer.save(folder / kind)
-        scores = scorer.score(first, second)
-        pinned["scorers"][kind] = {
-            "signature": scores.signature,
-            "distances": listed(scores.distances),
-            "probabilities": listed(scores.probabilities),
-        }
-        if kind in ("plain", "strict"):
-            (folder / f"{kind}.pickle").write_bytes(pickle.dumps(scorer))
-    pickle_a_fitted_scorer(folder)
-    corpus = WSMD().encode(second)
+    constants.HF_ASSETS_CACHE = scratch
+    pinned = {"commit": commit, "pairs": PAIRS, "cases": [pinned_case(*case) for case in cases()]}
+    next(Path(scratch).rglob("heads-*.json")).replace(folder / "heads.json")
+    pinned["scorers"] = dict(save_scorers(folder, scratch))
+
+    corpus = WSMD().encode(SECOND)
     corpus.save(folder / "corpus.safetensors")
-    pinned["corpus"] = listed(WSMD().similarity_matrix(first[:3], corpus))
+    pinned["corpus"] = listed(WSMD().similarity_matrix(FIRST[:3], corpus))
+    WSMD().encode(SECOND[:2], prompt="passage: ").save(folder / "corpus-with-prompt.safetensors")
+    WSMD(folder / "paper-wmd").encode(SECOND[:2]).save(folder / "corpus-paper.safetensors")
+
     interrupt_a_job(folder / "job")
+    interrupt_a_job(folder / "job-paper", "--preset", folder / "paper-smd")
+    pairs = write_pairs(Path(scratch, "pairs.csv"), PAIRS["en"])
+    run("score", pairs, "-o", folder / "baseline.csv")
+    WSMD("strict").explain("Ann paid Tom.", "Tom paid Ann.").save(folder / "explanation.json")
+    WSMD(folder / "grounding").explain(*DOCUMENTS[0]).save(folder / "grounding.json")
     (folder / "values.json").write_text(json.dumps(pinned, ensure_ascii=False) + "\n")
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    with tempfile.TemporaryDirectory() as scratch_folder:
+        main(sys.argv[1], Path(sys.argv[2]), scratch_folder)
