@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 TORCH := $(shell grep '^torch==' requirements-dev.txt)
 EXTRAS := sentence-transformers,syntax,demo,ray
 
-PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo test test-all test-tools test-oldest lint notebooks wheel space \
 	static-files check-install check-space
@@ -59,8 +59,8 @@ test-oldest:
 	$(PYTHON) -m venv .venv-oldest
 	.venv-oldest/bin/pip install --quiet $(TORCH) pytest hypothesis accelerate -e . \
 		$$(grep -oE '(numba|(sentence-)?transformers)>=[0-9.]+' setup.cfg | tr '>' '=')
-	.venv-oldest/bin/python -m pytest tests/test_sentence_transformers.py tests/test_search.py \
-		tests/test_encoder.py tests/test_changed_models.py
+	.venv-oldest/bin/python -m pytest tests/sentence_transformers/test_sentence_transformers.py \
+		tests/comparing tests/models
 
 check-install: wheel
 	PYTHON=$(PYTHON) bash .ci/check-install "$(TORCH)" $(CURDIR)/dist/*.whl

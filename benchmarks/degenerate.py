@@ -90,7 +90,7 @@ def shares_that_match(similarities: np.ndarray) -> np.ndarray:
 
 
 def rows() -> Iterator[list[str]]:
-    outputs, scorers = task(), [WSMD("default"), WSMD("default-2")]
+    outputs, scorers = task(), [WSMD("default"), WSMD("strict")]
     with shared_models(scorers):
         columns = [measures(scorer, outputs)[0] for scorer in scorers]
     columns.append(peers.kept(peers.bertscore, outputs, peers.bertscore_model("en"))[2])
@@ -103,4 +103,4 @@ def rows() -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", WSMDWarning)
-    print_table(["Output, % that match", "`default`", "`default-2`", "BERTScore"], rows())
+    print_table(["Output, % that match", "`default`", "`strict`", "BERTScore"], rows())

@@ -13,12 +13,14 @@ import numpy as np
 from scipy.special import softmax
 
 from wsmd_metric import WSMD, WSMDWarning
-from wsmd_metric.grouping import in_groups
-from wsmd_metric.methods.entailment import ENTAILMENT, TEMPERATURE
-from wsmd_metric.methods.grounding.claims import LEAST_SUPPORT
-from wsmd_metric.methods.grounding.evidence import Source
-from wsmd_metric.scoring.shelf import read_all
-from wsmd_metric.settings.presets import ENGLISH_CLASSIFIER
+from wsmd_metric.common.grouping import in_groups
+from wsmd_metric.common.rows import as_rows
+from wsmd_metric.grounding.claims import LEAST_SUPPORT
+from wsmd_metric.grounding.evidence import Source
+from wsmd_metric.presets.table import ENGLISH_CLASSIFIER
+from wsmd_metric.scorer import engine_of
+from wsmd_metric.scoring.cache import encode_all
+from wsmd_metric.scoring.entailment import ENTAILMENT, TEMPERATURE
 from wsmd_metric.text.sentences import sentences_of
 
 from . import data
@@ -99,7 +101,9 @@ def sentence_task(name: str, use: str = "report") -> tuple[Task, np.ndarray]:
     for index, row in enumerate(rows):
         answer = row["sentence1"]
         marked = [(answer.find(part), answer.find(part) + len(part)) for part in row["unsupported"]]
-        for start, end in checker()._method.reader.split([answer])[answer].sentence_spans():
+        for start, end in (
+            engine_of(checker()).method.reader.split([answer])[answer].sentence_spans()
+        ):
             labels.append(not any(0 <= first < end and start < last for first, last in marked))
             supports.append(support_at.get((index, start), 1.0))
             segments.append(task.segments[index])
@@ -128,7 +132,7 @@ def threshold_rows() -> Iterator[list[str]]:
 
 def on_fixed_chunks(task: Task, scorer: WSMD) -> np.ndarray:
     """Give each sentence the entailment of its best chunk, and each row its weakest sentence's."""
-    classifier, scores = scorer._method.classifier, []
+    classifier, scores = engine_of(scorer).method.classifier, []
     assert classifier
     for answer, [source] in zip(task.predictions, task.references, strict=True):
         sentences = sentences_of(source, "en")
@@ -143,12 +147,13 @@ def on_fixed_chunks(task: Task, scorer: WSMD) -> np.ndarray:
 
 def coverage_alone(task: Task) -> np.ndarray:
     """Give each row the lowest share of a sentence's words that its evidence has."""
-    _, split = checker()._split(task.predictions, task.references, quiet=True)
-    records = read_all(checker()._method, list(split.splits.values()), split.statistics)
+    engine = engine_of(checker())
+    split = engine.split(as_rows(task.predictions, task.references, engine.against))
+    records = encode_all(engine.method.reader, list(split.splits.values()), (), split.statistics)
     record_of: dict[str, Any] = dict(zip(split.splits, records, strict=True))
     scores = []
-    for answer, passage in split.rows:
-        source = Source(record_of[passage].sentences, "cpu")
+    for answer, passage in (row.texts for row in split.rows):
+        source = Source(record_of[passage].sentences)
         scores.append(min(source.choose(claim).coverage for claim in record_of[answer].sentences))
     return np.array(scores)
 

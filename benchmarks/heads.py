@@ -1,4 +1,4 @@
-"""Ranks the default models' heads, as `default-1` ranked them to choose the eight in use.
+"""Ranks the default models' heads, and shows where the eight in use stand.
 
 A head scores by its structure term's AUC on PAWS development pairs, plus a bonus for reacting
 more to swapped roles than to the passive voice. The passives are model-written templates.
@@ -42,9 +42,9 @@ def rows() -> Iterator[list[str]]:
         aucs = []
         for lang, file in files.items():
             pairs = data.read(data.FOLDER / file).take(slice(2500))
-            scores = WSMD("default-1", lang=lang, layers="0-11").head_scores(*pairs[:2])
+            scores = WSMD(lang=lang, layers="0-11").head_scores(*pairs[:2])
             aucs.append(100 * ranking_quality(-scores.structure.T, pairs.labels))
-        scorer = WSMD("default-1", model=WSMD(lang=lang).settings.model)
+        scorer = WSMD(model=WSMD(lang=lang).settings.model)
         terms = np.log(scorer.replace(layers="0-11").head_scores(*templates[:2]).structure + 1e-5)
         merit = np.mean(aucs, axis=0) + bonus * (terms[1::2] - terms[::2]).mean(axis=0)
         ranked = [scores.heads[index] for index in np.argsort(-merit)]

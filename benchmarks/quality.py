@@ -14,7 +14,8 @@ import numpy as np
 from scipy.special import softmax
 
 from wsmd_metric import WSMD, WSMDWarning
-from wsmd_metric.methods.grounding.claims import LIKELY
+from wsmd_metric.scorer import engine_of
+from wsmd_metric.scoring.results import LIKELY
 from wsmd_metric.text.sentences import sentences_of
 
 from . import data, peers, suite
@@ -26,14 +27,13 @@ from .suite import Task
 _SAMPLES = {"paws": 1000, "paws-x-de": 500, "paws-x-zh": 500}
 _OURS: dict[str, tuple[str, dict[str, Any]]] = {
     "`default`": ("default", {}),
-    "`default-2`": ("default-2", {}),
     "`default`, no structure": ("default", {"structure_weight": 0}),
     "`strict`": ("strict", {}),
     "`strict`, no structure": ("strict", {"structure_weight": 0}),
 }
 _NLI, _THEIRS, _SAME_MODEL = "Entailment alone", "BERTScore", "BERTScore, our model"
 _COLUMNS = {
-    "main": ["`default`", "`strict`", "`default-2`", _THEIRS, _SAME_MODEL, "Cosine", "chrF"],
+    "main": ["`default`", "`strict`", _THEIRS, _SAME_MODEL, "Cosine", "chrF"],
     "strict": ["`strict`", "`strict`, no structure", _NLI, "`default`", "`default`, no structure"],
 }
 
@@ -56,7 +56,7 @@ def measures(scorer: WSMD, task: Task) -> np.ndarray:
 
 def entailment_alone(scorer: WSMD, task: Task) -> np.ndarray:
     """Entailment less contradiction, between the whole texts, averaged over both directions."""
-    classifier = scorer._method.classifier
+    classifier = engine_of(scorer).method.classifier
     assert classifier
 
     def compute() -> np.ndarray:
@@ -149,9 +149,8 @@ def contradiction_rows() -> Iterator[list[str]]:
     articles = (list(dict.fromkeys(sentences_of(row["sentence2"], "en"))) for row in rows)
     draw = random.Random(0)
     first, second = zip(*(draw.sample(sentences, 2) for sentences in articles), strict=True)
-    scored = (WSMD(preset).score(first, second, quiet=True) for preset in ("strict", "strict-2"))
-    shares = (np.mean(np.asarray(found.contradictions) > LIKELY) for found in scored)
-    yield [str(len(first)), *(f"{share:.1%}" for share in shares)]
+    contradictions = np.asarray(WSMD("strict").score(first, second, quiet=True).contradictions)
+    yield [str(len(first)), f"{np.mean(contradictions > LIKELY):.1%}"]
 
 
 def speed_rows() -> Iterator[list[str]]:
@@ -160,7 +159,7 @@ def speed_rows() -> Iterator[list[str]]:
     model = str(ours["`default`"].settings.model)
     rows = task.predictions, task.references
     work: dict[str, Callable[[], object]] = {
-        name: partial(ours[name].score, *rows) for name in ("`default`", "`strict`", "`default-2`")
+        name: partial(ours[name].score, *rows) for name in ("`default`", "`strict`")
     }
     work[_THEIRS] = partial(peers.bert_scorer(peers.bertscore_model("en")).score, *rows)
     work[_SAME_MODEL] = partial(peers.bert_scorer(model).score, *rows)
@@ -176,7 +175,7 @@ _TABLES: dict[str, Table] = {
     **{
         name: (["× 100", *columns], partial(rows_of, columns)) for name, columns in _COLUMNS.items()
     },
-    "contradictions": (["Pairs", "`strict`", "`strict-2`"], contradiction_rows),
+    "contradictions": (["Pairs", "`strict`"], contradiction_rows),
     "recall": (["Recall, × 100", "`default`", "`strict`", _THEIRS], recall_rows),
     "segments": (["Kendall within segments, × 100", *_COLUMNS["main"]], segment_rows),
     "speed": (["Metric", "Pairs a second", "Against BERTScore"], speed_rows),

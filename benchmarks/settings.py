@@ -28,7 +28,7 @@ _OTHER_MODELS = (
 _STEPS: dict[str, dict[str, Any]] = {
     "The default": {},
     "No structure": {"structure_weight": 0},
-    "The paper's fusion": {"fusion": "sum"},
+    "The paper's method on these vectors and masses": {"fusion": "sum"},
     "Raw attention": {"attention": "raw"},
     "First tokens for words": {"words": "first-token"},
     "Equal masses": {"weights": "uniform"},
@@ -53,7 +53,7 @@ def figures(scorers: list[WSMD], tasks: list[Task]) -> np.ndarray:
 def model_rows() -> Iterator[list[str]]:
     found = []
     for model in _OTHER_MODELS:
-        scorers = [WSMD(preset, model=model) for preset in ("default-2", "default-1")]
+        scorers = [WSMD(model=model)]
         found.append(figures(scorers, [unseen_paws(), suite.load("sts3k")]).T.ravel())
         yield [model.rpartition("/")[2], *(f"{one:.1f}" for one in found[-1])]
     yield ["Mean", *(f"{one:.1f}" for one in np.mean(found, axis=0))]
@@ -90,10 +90,7 @@ def calibration_rows() -> Iterator[list[str]]:
 
 
 _TABLES: dict[str, Table] = {
-    "models": (
-        ["Model", *(f"{name}, `default-{n}`" for name in ("PAWS", "STS3k") for n in (2, 1))],
-        model_rows,
-    ),
+    "models": (["Model", "PAWS", "STS3k"], model_rows),
     "steps": (["Change", "Option", "PAWS", "STS-B", "STS3k"], step_rows),
     "calibration": (["Calibration", "PAWS", "STS-B dev", "PAWS accuracy"], calibration_rows),
 }

@@ -9,15 +9,17 @@ import numpy as np
 import torch
 
 from wsmd_metric import WSMD
-from wsmd_metric.encoder import Batch, Classifier
-from wsmd_metric.grouping import in_padded_batches
-from wsmd_metric.settings import Head
+from wsmd_metric.common.grouping import in_padded_batches
+from wsmd_metric.common.options import Head
+from wsmd_metric.models.classifier import Classifier
+from wsmd_metric.models.encoder import Batch
+from wsmd_metric.scorer import engine_of
 
 
 @contextmanager
 def shared_models(scorers: Sequence[WSMD]) -> Iterator[None]:
     """Each sentence is encoded once, and each entailment checked once: 2 GB for 8,000 pairs."""
-    methods = [scorer._method for scorer in scorers]
+    methods = [engine_of(scorer).method for scorer in scorers]
     encoder, every = methods[0].encoder, sorted({head for one in methods for head in one.heads})
     encode, kept = encoder.encode, {}
 

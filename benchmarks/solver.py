@@ -11,8 +11,9 @@ import ot
 from threadpoolctl import threadpool_limits
 
 from wsmd_metric import WSMD
-from wsmd_metric.methods.default import structure
-from wsmd_metric.methods.paper.method import PaperMethod
+from wsmd_metric.paper.method import PaperMethod
+from wsmd_metric.scorer import engine_of
+from wsmd_metric.similarity import structure
 from wsmd_metric.transport import Problem, solve
 
 from . import data
@@ -24,7 +25,7 @@ HEADER = ["Problems", "Words", "POT, µs", "Ours, µs", "Speed-up", "Within 1e-7
 def problems_of(scorer: WSMD, first: Sequence[str], second: Sequence[str]) -> list[Problem]:
     if scorer.needs_fit:
         scorer.fit([*first, *second])
-    method, pairs = scorer._method, (scorer.encode(first), scorer.encode(second))
+    method, pairs = engine_of(scorer).method, (scorer.encode(first), scorer.encode(second))
     if isinstance(method, PaperMethod):
         records: Any = zip(pairs[0].sentences, pairs[1].sentences, strict=True)
         return [method.problem(one, other)[0] for one, other in records if one.key != other.key]

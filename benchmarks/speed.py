@@ -1,24 +1,30 @@
 """Speed beside the `bert-score` package and POT: same model, pairs and threads, warm, in turns.
 
-python -m benchmarks.speed [bertscore] [release] [solver] [length] [first] [costs]
+python -m benchmarks.speed [bertscore] [commit] [solver] [length] [first] [costs]
+
+`commit` compares with the commit that `WSMD_COMMIT` names, or else with HEAD.
 """
 
+import os
 import tempfile
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 from typing import Any
+from unittest import mock
 
 import torch
 
 from wsmd_metric import WSMD, WSMDWarning, tune
 from wsmd_metric.analysis.agreement import ranking_quality
-from wsmd_metric.settings.presets import ENGLISH_MODEL
+from wsmd_metric.models.taps import Taps
+from wsmd_metric.presets.table import ENGLISH_MODEL
 
-from . import data, peers, release, solver
+from . import data, peers, solver
 from .measuring import Table, alternate, in_new_process, print_tables, ratio
-from .release import share_outside_encoder
+from .other_commit import code_of
 
 _ROUNDS = 3
 _FIRST_SCORE = "import wsmd_metric; wsmd_metric.WSMD().distances(['A dog ran.'], ['A cat sat.'])"
@@ -29,6 +35,43 @@ _BARE = (
     "t.AutoModel.from_pretrained(name)(**tokens)"
 )
 _ON_PAWS = "from benchmarks import data; paws = data.read(data.PAWS_DEV); import wsmd_metric as w\n"
+
+
+def share_outside_encoder(work: Callable[[], object]) -> tuple[float, float]:
+    """All seconds, and those outside the model's forward pass."""
+    inside, read = [], Taps.read
+
+    def timed_read(*arguments: Any) -> Any:
+        start = time.perf_counter()
+        found = read(*arguments)
+        if torch.cuda.is_available():
+            torch.cuda.synchronize()
+        inside.append(time.perf_counter() - start)
+        return found
+
+    with mock.patch.object(Taps, "read", timed_read):
+        start = time.perf_counter()
+        work()
+        total = time.perf_counter() - start
+    return total, total - sum(inside)
+
+
+def against_commit() -> Iterator[list[str]]:
+    paws = data.read(data.PAWS_DEV)
+    long = data.long_pairs(paws, 23, 48)
+    # No round repeats a text, so that no cache of words flatters either side.
+    rounds: dict[str, list[Any]] = {
+        "PAWS pairs": [paws.take(slice(at, at + 150))[:2] for at in range(0, 1800, 150)],
+        "About 500 words": [[side[at : at + 4] for side in long] for at in range(0, 48, 4)],
+    }
+    with code_of(os.environ.get("WSMD_COMMIT", "HEAD")) as theirs, code_of(None) as ours:
+        for name, parts in rounds.items():
+            turns = [
+                [ask("default", {}, "distances", *part)[0] for ask in (theirs, ours)]
+                for part in parts
+            ]
+            before, now = zip(*turns[1:], strict=True)
+            yield [name, f"{1000 * median(now) / len(parts[0][0]):.1f}", ratio(before, now)]
 
 
 def timed_pairs() -> data.Labelled:
@@ -115,9 +158,6 @@ def other_costs() -> Iterator[list[str]]:
             "print(f'; AUC {100 * result[\"roc_auc\"]:.1f}', end='')"
         ),
         "64 texts of 512 tokens": "w.WSMD().distances(*data.long_pairs(paws, 19, 32))",
-        "The same under `default-1`": (
-            "w.WSMD('default-1').distances(*data.long_pairs(paws, 32, 32))"
-        ),
         "500 PAWS pairs under `strict`": "w.WSMD('strict').distances(*paws.take(slice(500))[:2])",
         "Tuning 144 heads of BERT-base on 1,500 pairs": (
             "from benchmarks.speed import tuning; tuning(paws)"
@@ -133,7 +173,7 @@ _TABLES: dict[str, Table] = {
         ["Work", "Our pairs/s", "`bert-score` pairs/s", "Speed-up", "Our AUC"],
         against_bertscore,
     ),
-    "release": (release.HEADER, release.rows),
+    "commit": (["Texts", "ms a pair", "Speed against the commit"], against_commit),
     "solver": (solver.HEADER, solver.rows),
     "length": (["Words a text", "Seconds a pair", "Against 500", "Peak memory"], by_length),
     "first": (["First score in a new process", "Seconds", "Against bare"], first_scores),

@@ -27,16 +27,15 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wsmd_metric import WSMDWarning
 from wsmd_metric.analysis.agreement import ranking_quality
+from wsmd_metric.presets.table import ENGLISH_MODEL
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
-from wsmd_metric.settings.presets import ENGLISH_MODEL
 
 from . import data, quality, suite
 from .measuring import Table, print_tables, ratio, remembered
 from .suite import Task
 
 ARGUMENTS = {"per_device_train_batch_size": 16, "warmup_steps": 20}
-_PRESET = "default-2"
-_LOSSES: dict[str, Any] = {"WSMD": partial(WSMDLoss, preset=_PRESET), "Cosine": CoSENTLoss}
+_LOSSES: dict[str, Any] = {"WSMD": WSMDLoss, "Cosine": CoSENTLoss}
 _RATES = {"WSMD": 5e-5, "Cosine": 1e-4}
 _SHORT, _EPOCH = 200, 500  # steps
 _SETS = ("paws", "stsb", "sts3k", "paws-x-de", "paws-x-zh")
@@ -88,7 +87,7 @@ def trained(name: str, steps: int) -> tuple[SentenceTransformer, Watch]:
 def similarities(model: SentenceTransformer, name: str, task: Task) -> np.ndarray:
     first, second = task.predictions, [references[0] for references in task.references]
     if name == "WSMD":
-        return WSMDModel(model, preset=_PRESET, lang=task.lang).scorer.similarities(first, second)
+        return WSMDModel(model, lang=task.lang).scorer.similarities(first, second)
     return model.similarity_pairwise(model.encode(first), model.encode(second)).numpy()
 
 
@@ -99,7 +98,7 @@ def quality_rows() -> Iterator[list[str]]:
 
     def scores(name: str, steps: int, task: Task) -> np.ndarray:
         if not steps and task.lang == "en":  # the main benchmark has these
-            return np.asarray(quality.scores({"WSMD": f"`{_PRESET}`"}.get(name, name), task))[0]
+            return np.asarray(quality.scores({"WSMD": "`default`"}.get(name, name), task))[0]
         model = trained(name, steps)[0] if steps else SentenceTransformer(ENGLISH_MODEL)
         return similarities(model, name, task)
 
@@ -143,7 +142,7 @@ def scale_rows() -> Iterator[list[str]]:
     kept, held = split_by_source(data.read(data.PAWS_DEV))
 
     def held_out(model: SentenceTransformer) -> str:
-        found = WSMDModel(model, preset=_PRESET).scorer.similarities(held.first, held.second)
+        found = WSMDModel(model).scorer.similarities(held.first, held.second)
         return f"{100 * ranking_quality(found, held.labels):.1f}"
 
     yield ["Before", held_out(SentenceTransformer(ENGLISH_MODEL))]

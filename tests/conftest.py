@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import threadpoolctl
 import torch
 from hypothesis import settings
 
@@ -17,9 +18,17 @@ settings.load_profile("seeded")
 
 if "PYTEST_XDIST_WORKER" in os.environ:  # threads that outnumber the cores wait on each other
     torch.set_num_threads(1)
+    threadpoolctl.threadpool_limits(1)
+    os.environ |= dict.fromkeys(
+        ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1"
+    )
+
+# These take longest, so the workers start on them and end together.
+_SLOWEST_FILES = ("test_page.py", "test_transport.py", "test_on_ray.py", "test_loss.py")
 
 
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in _SLOWEST_FILES)
     for item in items:
         if {"german", "data_folder", "browser"} & set(item.fixturenames):
             item.add_marker(pytest.mark.full)
@@ -30,7 +39,10 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        only_this_machine = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[only_this_machine]
+        )
 
 
 @pytest.fixture(scope="session")
@@ -65,8 +77,7 @@ def strict(default):
 @pytest.fixture(scope="session")
 def checker(strict):
     """`grounding` with the classifier of `strict`, which the quick tier has."""
-    from support import SMALL_CLASSIFIER
-
+    from tests.support import SMALL_CLASSIFIER
     from wsmd_metric import WSMD
 
     return WSMD("grounding", entailment_model=SMALL_CLASSIFIER)
@@ -82,8 +93,7 @@ def german():
 
 @pytest.fixture(scope="session")
 def small():
-    from support import SMALL
-
+    from tests.support import SMALL
     from wsmd_metric import WSMD
 
     return WSMD(model=SMALL)
@@ -94,8 +104,7 @@ def fitted(paws, small):
     """Each preset on the small model, with any corpus statistics fixed."""
     from functools import cache
 
-    from support import SMALL
-
+    from tests.support import SMALL
     from wsmd_metric import WSMD
 
     @cache

@@ -2,6 +2,7 @@ import csv
 import re
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,6 @@ SMALL_CLASSIFIER = "cross-encoder/nli-deberta-v3-xsmall"
 QUICK_MODELS = {SMALL, BERT, SMALL_CLASSIFIER, "sentence-transformers/all-MiniLM-L12-v2"}
 PRESETS = [
     "default",
-    "default-1",
     "paper-wmd",
     "paper-wrd",
     pytest.param("paper-synwmd", marks=pytest.mark.full),  # it needs a parser
@@ -48,6 +48,7 @@ SUMMARIES = (
     "drivers a day now have to take the tunnel. A free ferry will carry cyclists. The repairs are "
     "expected to last until spring. Nearby shops worry that business will suffer.",
 )
+STORED = ROOT / "tests" / "stored"
 COMMAND = [sys.executable, "-m", "wsmd_metric"]
 
 
@@ -74,3 +75,18 @@ def run_python(program, **arguments):
     )
     assert run.returncode == 0, run.stderr[-3000:]
     return run.stdout
+
+
+def small_sentence_transformer(**arguments):
+    """Load a new copy, without asking the Hub about each of its files again."""
+    from sentence_transformers import SentenceTransformer
+
+    _download_small()
+    return SentenceTransformer(SMALL, local_files_only=True, **arguments)
+
+
+@cache
+def _download_small():
+    from sentence_transformers import SentenceTransformer
+
+    SentenceTransformer(SMALL)

@@ -10,9 +10,9 @@ from sentence_transformers import SentenceTransformer
 from transformers import AutoModel, AutoTokenizer
 
 from wsmd_metric import WSMD, WSMDWarning, tune
-from wsmd_metric.encoder import open_encoder
+from wsmd_metric.models.loading import open_encoder
+from wsmd_metric.presets.table import ENGLISH_MODEL
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
-from wsmd_metric.settings.presets import ENGLISH_MODEL
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 
@@ -28,7 +28,7 @@ def on_cpu(pairs):
 
 
 @pytest.mark.parametrize(
-    "preset", ["default", "default-1", "strict", "grounding", "paper-wmd", "paper-wrd", "paper-smd"]
+    "preset", ["default", "strict", "grounding", "paper-wmd", "paper-wrd", "paper-smd"]
 )
 def test_cuda_is_chosen_and_equals_the_cpu(preset, paws):
     scorers = [WSMD(preset, model=ENGLISH_MODEL, device=device) for device in (None, "cpu")]
@@ -48,7 +48,7 @@ def test_documents_and_their_explanations_equal_the_cpus(preset, pairs):
     np.testing.assert_allclose(found.first.word_shares, explained.first.word_shares, atol=1e-5)
 
 
-@pytest.mark.parametrize("preset", ["default", "default-1"])
+@pytest.mark.parametrize("preset", ["default", "strict"])
 def test_search_equals_the_cpus(preset, pairs):
     found, expected = (
         WSMD(preset, device=device).search(pairs[0][:4], pairs[1], top_k=3)

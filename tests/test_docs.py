@@ -6,10 +6,10 @@ from importlib import import_module
 import nbformat
 import pytest
 import yaml
-from support import ROOT
 
 import wsmd_metric
-from wsmd_metric import Settings
+from tests.support import ROOT
+from wsmd_metric import Settings, Trouble
 
 PAGES = [*ROOT.glob("*.md"), ROOT / "hub_card/README.md", *ROOT.glob("docs/*.md")]
 PAGES.sort()
@@ -117,19 +117,39 @@ def public_callables():
                         yield f"{name}.{member}", value
 
 
+def undocumented_arguments(found):
+    """Return the arguments that have no entry in the docstring, as in `name: What it is.`
+
+    A docstring of one line has no entries, and names its arguments in backticks.
+    """
+    described = inspect.getdoc(found) or ""
+    if found is wsmd_metric.WSMD:
+        described += inspect.getdoc(found.__init__)
+    pattern = r"^ {4}\**(\w+): \S" if "\n" in described else r"`(\w+)`"
+    documented = {"self", "cls", *re.findall(pattern, described, re.M)}
+    return [name for name in inspect.signature(found).parameters if name not in documented]
+
+
 def test_the_public_api_documents_its_arguments():
-    lacking = []
+    lacking = {}
     for name, found in public_callables():
-        described = inspect.getdoc(found) or ""
-        if name == "WSMD":
-            described += inspect.getdoc(found.__init__)
-        is_record = inspect.isclass(found) and issubclass(found, Warning | wsmd_metric.Trouble)
-        is_record = is_record or found in (Settings, wsmd_metric.Scores)
-        arguments = [] if is_record else inspect.signature(found).parameters
-        missing = [one for one in arguments if one not in ("self", "cls") and one not in described]
-        if missing or not described or described.startswith(f"{name}("):
-            lacking.append((name, missing))
-    assert lacking == []
+        is_flag_or_warning = inspect.isclass(found) and issubclass(found, Warning | Trouble)
+        if not found.__doc__ or found.__doc__.startswith(f"{name}("):
+            lacking[name] = "no docstring"
+        elif not (is_flag_or_warning or found is Settings) and undocumented_arguments(found):
+            lacking[name] = undocumented_arguments(found)
+    assert lacking == {}
+
+
+def test_an_argument_that_is_only_mentioned_counts_as_undocumented():
+    def search(text, top):
+        """Find the top text.
+
+        Args:
+            text: What to look for, at the top.
+        """
+
+    assert undocumented_arguments(search) == ["top"]
 
 
 def test_help_and_editors_show_every_option():

@@ -7,7 +7,8 @@ import datasets
 import numpy as np
 import pytest
 import torch
-from support import ROOT, SMALL, run_python
+
+from tests.support import ROOT, SMALL, run_python
 
 
 @pytest.fixture(autouse=True)

@@ -1,55 +1,102 @@
+"""The folders of the package, and what each may know of the others."""
+
 import ast
 import re
 from importlib.util import resolve_name
 
-from support import ROOT
+from tests.support import ROOT
+
+PACKAGE = ROOT / "wsmd_metric"
 
 # A part may import only from the lines above its own.
-FLOW = [
-    {"atomic", "extras", "grouping", "notices", "plotting", "settings"},
-    {"inputs", "registration"},
-    {"encoder", "text", "transport", "files"},
-    {"reading"},
-    {"methods", "sample"},
+LAYERS = [
+    {"common"},
+    {"text", "models", "transport", "files"},
+    {"encoding"},
     {"scoring"},
-    {"storage", "explanation"},
-    {"encoded"},
+    {"explain"},
+    {"comparing"},
+]
+PRODUCTS = {"similarity", "paper", "grounding"}
+FLOW = [
+    *LAYERS,
+    PRODUCTS,
+    {"presets", "sample"},
+    {"storage"},
     {"scorer"},
-    {"analysis", "jobs", "reporting", "shared_scorers"},
-    {"tuning", "metric", "sentence_transformers", "demo", "ray"},
-    {"harness", "rewards", "testing", "training"},
-    {"cli"},
+    {"analysis", "jobs", "reporting"},
+    {"tuning", "metric", "sentence_transformers", "integrations", "demo", "ray"},
+    {"testing", "cli"},
     {"__init__", "__main__"},
 ]
 LEVEL = {part: level for level, parts in enumerate(FLOW) for part in parts}
+SOURCES = {path: path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py")}
 
 
-def imported_parts(path):
-    """Imports inside functions count too."""
+def part_of(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+def module_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+
+
+def imported_names(path):
+    """Yield the full name of all that a file takes from the package, also inside functions."""
     package = ".".join(path.parent.relative_to(ROOT).parts)
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in ast.walk(ast.parse(SOURCES[path])):
         if isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
-            names = [f"{module}.{alias.name}".split(".") for alias in node.names]
-            yield from (name[1] for name in names if name[0] == "wsmd_metric")
+            if module.partition(".")[0] == "wsmd_metric":
+                yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def files_that_match(pattern, parts=LEVEL):
+    return {
+        path.relative_to(PACKAGE).as_posix()
+        for path, source in SOURCES.items()
+        if part_of(path) in parts and re.search(pattern, source)
+    }
 
 
 def test_imports_follow_the_flow():
     imports = {
-        (path.relative_to(ROOT).parts[1].removesuffix(".py"), other)
-        for path in (ROOT / "wsmd_metric").rglob("*.py")
-        for other in imported_parts(path)
+        (part_of(path), name.split(".")[1]) for path in SOURCES for name in imported_names(path)
     }
-    assert ("methods", "transport") in imports
+    assert ("similarity", "transport") in imports
     assert not {
         (one, other) for one, other in imports if one != other and LEVEL[one] <= LEVEL[other]
     }
     assert {other for one, other in imports if one == "transport"} == {"transport"}
 
 
-def test_only_methods_and_settings_ask_which_method_runs():
-    asking = re.compile(r"\.(fusion|method_version)\b|(Default|Paper|Strict)Method")
-    paths = [
-        path for path in (ROOT / "wsmd_metric").rglob("*.py") if asking.search(path.read_text())
-    ]
-    assert {path.relative_to(ROOT).parts[1] for path in paths} == {"methods", "settings"}
+def test_no_two_modules_import_each_other():
+    imports = {
+        (module_of(path), name.rpartition(".")[0])
+        for path in SOURCES
+        for name in imported_names(path)
+    }
+    assert not {(one, other) for one, other in imports if (other, one) in imports}
+
+
+def test_no_layer_names_a_product():
+    """`similarity` and `default` are ordinary words too, so only their uses as names count."""
+    names = (
+        r"(?i:grounding|paper|published method|\bstrict(?!=))|`(default|similarity)` preset"
+        r"|(Default|Similarity)(Method|Options|Reader)|\.fusion\b"
+    )
+    assert files_that_match(names, PRODUCTS)
+    assert not files_that_match(names, set().union(*LAYERS))
+
+
+def test_only_one_module_knows_of_earlier_releases():
+    knowing = r"(?i)(first|second|earlier) releases?\b|format_version.\] *[<>=]|\bversion [12]\b"
+    assert files_that_match(knowing) == {"storage/migrate.py"}
+
+
+def test_the_tests_mirror_the_package():
+    def folders(root):
+        return {path.parent.name for path in root.glob("*/*.py")}
+
+    assert folders(ROOT / "tests") - {"stored", "tools"} <= folders(PACKAGE)
+    assert folders(ROOT / "tests") >= PRODUCTS

@@ -3,39 +3,36 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .notices import LongTextError, Trouble, WSMDWarning
-from .registration import METRIC_PATH, register
-from .settings import PRESETS, ModelShape, Settings, short_signature
+from .common.notices import LongTextError, Trouble, WSMDWarning
+from .common.signatures import short_signature
+from .integrations.registration import METRIC_PATH, register
+from .models.shape import ModelShape
+from .presets.settings import Settings
+from .presets.table import PRESETS
 
 if TYPE_CHECKING:
     from .analysis.comparison import Comparison, Difference, compare
     from .analysis.human_ratings import HumanAgreement, human_agreement
-    from .analysis.report import score
     from .analysis.significance import Estimate
-    from .encoded import EncodedCorpus, EncodedText
-    from .explanation import (
-        Check,
-        Claim,
-        Evidence,
-        Explanation,
-        Finding,
-        Grounding,
-        Relation,
-        SentenceScore,
-        Side,
-    )
-    from .harness import harness_metrics
+    from .analysis.summary import score
+    from .explain.attribution import Check, SentenceScore
+    from .explain.parts import Finding, Relation, Side
+    from .explain.result import Explanation
+    from .grounding.claims import Claim, Evidence
+    from .grounding.result import Grounding
+    from .integrations.harness import harness_metrics
+    from .integrations.rewards import reward
+    from .integrations.trainer import trainer_metrics
     from .reporting import Report, report
-    from .rewards import reward
     from .sample import paws_sample
     from .scorer import WSMD
     from .scoring.calibration import Calibration
     from .scoring.results import HeadScores, Hit, Scores
-    from .training import trainer_metrics
+    from .storage.encoded import EncodedCorpus, EncodedText
     from .transport import ConvergenceWarning
     from .tuning import Tuning, calibrate, tune
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Check", "Claim", "Comparison",
     "ConvergenceWarning", "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Evidence",
@@ -50,21 +47,22 @@ __all__ = [
 _BY_MODULE = {
     ".analysis.comparison": ("Comparison", "Difference", "compare"),
     ".analysis.human_ratings": ("HumanAgreement", "human_agreement"),
-    ".analysis.report": ("score",),
+    ".analysis.summary": ("score",),
     ".analysis.significance": ("Estimate",),
-    ".encoded": ("EncodedCorpus", "EncodedText"),
-    ".explanation": (
-        "Check", "Claim", "Evidence", "Explanation", "Finding", "Grounding", "Relation",
-        "SentenceScore", "Side",
-    ),
-    ".harness": ("harness_metrics",),
+    ".storage.encoded": ("EncodedCorpus", "EncodedText"),
+    ".explain.attribution": ("Check", "SentenceScore"),
+    ".explain.parts": ("Finding", "Relation", "Side"),
+    ".explain.result": ("Explanation",),
+    ".grounding.claims": ("Claim", "Evidence"),
+    ".grounding.result": ("Grounding",),
+    ".integrations.harness": ("harness_metrics",),
     ".reporting": ("Report", "report"),
-    ".rewards": ("reward",),
+    ".integrations.rewards": ("reward",),
     ".sample": ("paws_sample",),
     ".scorer": ("WSMD",),
     ".scoring.calibration": ("Calibration",),
     ".scoring.results": ("HeadScores", "Hit", "Scores"),
-    ".training": ("trainer_metrics",),
+    ".integrations.trainer": ("trainer_metrics",),
     ".transport": ("ConvergenceWarning",),
     ".tuning": ("Tuning", "calibrate", "tune"),
 }  # fmt: skip

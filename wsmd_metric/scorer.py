@@ -1,31 +1,33 @@
 """`WSMD`, the scorer: it checks what callers pass in, and hands it on."""
 
-import dataclasses
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from . import inputs
-from .encoded import EncodedCorpus, EncodedText, as_corpora, open_corpus
-from .explanation import Explanation, Grounding, explain_pair, groundings_of
-from .methods import Method
-from .methods.grounding.method import refusal
-from .methods.paper.variability import attention_variability
-from .notices import progress_bar, warn
-from .scoring.calibration import Calibration, require_calibratable
+from .common import inputs
+from .common.notices import progress_bar, warn
+from .common.options import Head
+from .common.rows import Against, as_pair_rows, as_rows
+from .common.signatures import short_signature
+from .comparing.references import RowPairs
+from .comparing.search import nearest
+from .comparing.variability import attention_variability
+from .explain.result import Explanation
+from .grounding.result import Grounding
+from .models.shape import ModelShape
+from .presets.arguments import Arguments, takes_the_arguments_of
+from .presets.engine import Engine, open_engine
+from .presets.measures import require_calibratable
+from .presets.recipe import Recipe
+from .presets.settings import Settings
+from .scoring.calibration import Calibration
 from .scoring.fitting import fit_statistics
-from .scoring.pairs import score_pairs, similarities_of
-from .scoring.recipe import Recipe
-from .scoring.results import OPTIONAL_MEASURES, HeadScores, Hit, Scores
-from .scoring.rows import Rows, SplitRows, score_rows, split_rows
-from .scoring.search import nearest
-from .scoring.sources import ground_rows, score_claims
-from .settings import Head, ModelShape, Settings, short_signature
-from .settings.arguments import Arguments, takes_the_arguments_of
-from .storage.scorer_folder import read_scorer, recipe_for, write_scorer
-from .storage.upgrading import recipe_of_pickle
+from .scoring.results import HeadScores, Hit, Scores
+from .storage.encoded import EncodedCorpus, EncodedText, as_corpora, open_corpus, search_index
+from .storage.scorer_folder import engine_for, open_scorer, write_scorer
 
 Texts = Iterable[str]
 Comparable = Texts | Iterable[EncodedText]
@@ -46,8 +48,7 @@ class WSMD:
         True
     """
 
-    _recipe: Recipe
-    _method: Method
+    _engine: Engine
     _model_prompts: Mapping[str, str] = {}  # of a sentence-transformers model that wraps this
 
     @takes_the_arguments_of(Arguments)
@@ -63,47 +64,46 @@ class WSMD:
             ValueError: An option is unknown, out of range, or without effect beside the others.
             OSError: A model cannot be loaded.
         """
-        self._open(recipe_for(preset, options))
+        self._engine = engine_for(preset, options)
 
     def __repr__(self) -> str:
-        return f"WSMD({self._recipe.signature(self._method)!r})"
+        return f"WSMD({self._engine.signature()!r})"
 
     @property
     def settings(self) -> Settings:
         """The options in force: the preset's, with the caller's laid over them."""
-        return self._recipe.settings
+        return self._engine.recipe.settings
 
     @property
     def heads(self) -> tuple[Head, ...]:
         """The (layer, head) pairs in use."""
-        return self._method.heads
+        return self._engine.method.heads
 
     @property
     def model_shape(self) -> ModelShape:
         """The encoder's sizes."""
-        return self._method.encoder.shape
+        return self._engine.method.encoder.shape
 
     @property
     def max_tokens(self) -> int:
         """The `max_tokens` option, or else the most tokens that the encoder reads at once."""
-        return self._method.reader.split.max_tokens
+        return self._engine.max_tokens
 
     @property
     def needs_fit(self) -> bool:
         """Whether a score still depends on the other texts of the same call."""
-        return self.settings.needs_corpus and self._recipe.statistics is None
+        return self.settings.needs_corpus and self._engine.recipe.statistics is None
 
     @property
     def threshold(self) -> float | None:
         """The probability from which a calibrated scorer calls a pair a match."""
-        calibration = self._recipe.calibration
+        calibration = self._engine.recipe.calibration
         return calibration.threshold if calibration else None
 
     @property
     def signature(self) -> str:
         """Names all that can change a score. Equal signatures mean comparable scores."""
-        method = self._current()
-        return self._recipe.signature(method)
+        return engine_of(self).signature()
 
     @property
     def short_signature(self) -> str:
@@ -114,8 +114,7 @@ class WSMD:
     def measures(self) -> tuple[str, ...]:
         """What each row gets beside its distance, such as `similarity` and `recall`."""
         calibrated = [] if self.threshold is None else ["probability"]
-        optional = [name for name in OPTIONAL_MEASURES if name in self._method.term_names]
-        return ("similarity", *calibrated, *optional)
+        return ("similarity", *calibrated, *self._engine.method.measures)
 
     def score(
         self, predictions: Texts, references: Iterable[str | Texts], *, quiet: bool = False
@@ -140,14 +139,7 @@ class WSMD:
             >>> bool(scores.precisions[0] > 0.95 > 0.7 > scores.recalls[0])
             True
         """
-        rows, split = self._split(predictions, references, quiet)
-        method, calibration = self._method, self._recipe.calibration
-        if self.settings.checks_sources:
-            fields = score_claims(ground_rows(method, split), split.troubles)
-        else:
-            fields = score_rows(method, calibration, split)
-            fields["closest"] = rows.as_given(fields["closest"])
-        return Scores(**fields, signature=self._recipe.signature(method, split.statistics))
+        return engine_of(self).score(as_rows(predictions, references, self._engine.against), quiet)
 
     def similarities(self, first: Texts, second: Texts) -> np.ndarray:
         """Compare two lists of texts, row by row.
@@ -159,7 +151,7 @@ class WSMD:
         Returns:
             An array with values from 0 to 1, which equal texts get.
         """
-        return self.score(*inputs.as_pairs(first, second)).similarities
+        return engine_of(self).score(as_pair_rows(first, second, self._engine.against)).similarities
 
     def distances(self, first: Texts, second: Texts) -> np.ndarray:
         """Compare two lists of texts, row by row.
@@ -171,7 +163,7 @@ class WSMD:
         Returns:
             An array in which lower is closer, and equal texts have 0.
         """
-        return self.score(*inputs.as_pairs(first, second)).distances
+        return engine_of(self).score(as_pair_rows(first, second, self._engine.against)).distances
 
     def probabilities(self, first: Texts, second: Texts) -> np.ndarray:
         """Classify pairs with a calibrated scorer.
@@ -188,7 +180,7 @@ class WSMD:
         """
         if self.threshold is None:
             raise ValueError("This scorer is not calibrated: see wsmd_metric.calibrate.")
-        return np.asarray(self.score(*inputs.as_pairs(first, second)).probabilities)
+        return np.asarray(engine_of(self).score(as_pair_rows(first, second)).probabilities)
 
     def ground(
         self, answers: Texts, sources: Iterable[str | Texts], *, quiet: bool = False
@@ -213,13 +205,7 @@ class WSMD:
             >>> [claim.verdict for claim in result.claims]
             ['supported', 'unsupported']
         """
-        if not self.settings.checks_sources:
-            raise ValueError('ground needs the preset "grounding": use WSMD("grounding").')
-        answers, passages = inputs.as_rows(answers, sources, are_sources=True)
-        rows, split = self._split(answers, passages, quiet)
-        claims = ground_rows(self._method, split)
-        signature = self._recipe.signature(self._method, split.statistics)
-        return groundings_of(rows, passages, claims, split.troubles, signature)
+        return engine_of(self).ground(as_rows(answers, sources, Against.PASSAGES), quiet)
 
     def explain(self, first: str, second: str | Texts) -> "Explanation | Any":
         """Show what makes two texts differ.
@@ -240,12 +226,13 @@ class WSMD:
             >>> print(why.findings[0])
             roles changed: "Oslo" and "Lima" have traded places
         """
-        prediction = inputs.as_text(first, "first")
-        if self.settings.checks_sources:
-            return self.ground([prediction], [second])[0]
-        _, split = self._split([prediction], [inputs.as_text(second, "second")], quiet=False)
-        signature = self._recipe.signature(self._method, split.statistics)
-        return explain_pair(self._method, split, signature)
+        engine, prediction = engine_of(self), inputs.as_text(first, "first")
+        if self._engine.against is Against.REFERENCES:
+            second = inputs.as_text(second, "second")
+        rows = as_rows([prediction], [second], self._engine.against)
+        explanation, troubles = engine.method.explain(engine.split(rows))
+        engine.tell(rows, [troubles])
+        return explanation
 
     def head_scores(self, first: Texts, second: Texts) -> HeadScores:
         """Give each pair's terms at each head, from one pass.
@@ -257,11 +244,10 @@ class WSMD:
         Returns:
             The distance, the word term and the structure term, each of shape (pairs, heads).
         """
-        method = self._comparing("head_scores")
-        rows = list(zip(*inputs.as_pairs(first, second), strict=True))
-        split = split_rows(method, self._recipe.statistics, rows)
-        pairs = [(split.splits[ours], split.splits[theirs]) for ours, theirs in rows]
-        terms = score_pairs(method, pairs, method.heads, split.statistics)
+        engine = engine_of(self)
+        method, batch = engine.comparer("head_scores"), engine.split(as_pair_rows(first, second))
+        engine.tell(batch.rows, batch.troubles)
+        terms = method.terms_of_pairs(RowPairs.of(batch), method.heads, batch.statistics)
         return HeadScores.of(method.heads, terms)
 
     def attention_variability(self, corpus: Texts) -> np.ndarray:
@@ -273,7 +259,7 @@ class WSMD:
         Returns:
             For each of `heads`, a value from 0 to 1.
         """
-        method = self._comparing("attention_variability")
+        method = engine_of(self).comparer("attention_variability")
         return attention_variability(method, inputs.as_texts(corpus, "corpus"))
 
     def encode(self, texts: Texts, *, prompt: str | None = None) -> EncodedCorpus:
@@ -289,25 +275,27 @@ class WSMD:
         Raises:
             ValueError: The settings use corpus statistics, and `fit` has not fixed them.
         """
-        method = self._comparing("encode")
+        engine = engine_of(self)
+        engine.comparer("encode")
         if self.needs_fit:
             raise ValueError("These settings use corpus statistics: call fit before encode.")
-        return as_corpora(method, self._recipe, {"texts": texts}, prompt)[0]
+        return as_corpora(engine, {"texts": texts}, prompt)[0]
 
-    def load_corpus(self, path: str | Path) -> EncodedCorpus:
+    def load_corpus(self, path: str | Path, *, prompt: str | None = None) -> EncodedCorpus:
         """Read what `EncodedCorpus.save` wrote.
 
         Args:
             path: The file.
+            prompt: The one that it was encoded with, if an error asks for that.
 
         Returns:
-            The corpus. One that these options encoded under an earlier release is encoded again.
+            The corpus. One that has an earlier method's numbers is encoded again, with a notice.
 
         Raises:
             ValueError: The file is damaged, or has another signature.
         """
-        method = self._comparing("load_corpus")
-        return open_corpus(Path(path), method, self._recipe, self._model_prompts.values())
+        prompts = [*([] if prompt is None else [prompt]), *self._model_prompts.values()]
+        return open_corpus(Path(path), engine_of(self), prompts)
 
     def similarity_matrix(self, queries: Comparable, corpus: Comparable) -> np.ndarray:
         """Compare every query with every text of a corpus.
@@ -322,13 +310,14 @@ class WSMD:
         Raises:
             ValueError: Texts were encoded under another signature.
         """
-        method = self._comparing("similarity_matrix")
-        asked, searched = as_corpora(method, self._recipe, {"queries": queries, "corpus": corpus})
+        engine = engine_of(self)
+        method = engine.comparer("similarity_matrix")
+        asked, searched = as_corpora(engine, {"queries": queries, "corpus": corpus})
         matrix = np.empty((len(asked), len(searched)))
         with progress_bar(len(asked), "Comparing", " queries", self.settings.progress) as bar:
             for row, query in enumerate(asked.sentences):
                 pairs = [(query, other) for other in searched.sentences]
-                matrix[row] = similarities_of(method, pairs)
+                matrix[row] = method.similarities_of(pairs)
                 bar.update()
         return matrix
 
@@ -345,10 +334,11 @@ class WSMD:
         Raises:
             ValueError: Texts were encoded under another signature.
         """
-        method = self._comparing("paired_similarities")
-        ours, theirs = as_corpora(method, self._recipe, {"first": first, "second": second})
+        engine = engine_of(self)
+        method = engine.comparer("paired_similarities")
+        ours, theirs = as_corpora(engine, {"first": first, "second": second})
         inputs.require_same_length(first=ours, second=theirs)
-        return similarities_of(method, list(zip(ours.sentences, theirs.sentences, strict=True)))
+        return method.similarities_of(list(zip(ours.sentences, theirs.sentences, strict=True)))
 
     def search(
         self, queries: Comparable, corpus: Comparable, *, top_k: int = 10
@@ -372,9 +362,10 @@ class WSMD:
             >>> hit.row
             1
         """
-        method, top_k = self._comparing("search"), inputs.as_count(top_k, "top_k")
-        asked, searched = as_corpora(method, self._recipe, {"queries": queries, "corpus": corpus})
-        index = searched._index_for(method)
+        engine = engine_of(self)
+        method, top_k = engine.comparer("search"), inputs.as_count(top_k, "top_k")
+        asked, searched = as_corpora(engine, {"queries": queries, "corpus": corpus})
+        index = search_index(searched, method)
         return [nearest(method, query, index, top_k) for query in asked.sentences]
 
     def fit(self, corpus: Texts) -> "WSMD":
@@ -395,11 +386,11 @@ class WSMD:
             return self
         if self.threshold is not None:
             raise ValueError("This scorer is calibrated on its present statistics; fit a new one.")
-        method = self._current(keep_fitted=False)
-        statistics = fit_statistics(method.reader, texts, method.reader.split)
+        engine = _renewed(self._engine, keep_fitted=False)
+        statistics = fit_statistics(engine.method.reader, texts, engine.method.reader.split)
         if statistics is None:
             raise ValueError("corpus has no words to fit on.")
-        self._recipe = self._recipe.bound_to(method, statistics=statistics)
+        self._engine = engine.with_fitted(statistics=statistics)
         return self
 
     def replace(self, **options: Any) -> "WSMD":
@@ -414,8 +405,7 @@ class WSMD:
         Raises:
             ValueError: The change would outdate what was fitted or calibrated.
         """
-        self._current()
-        return self._of(self._recipe.with_options(options))
+        return self._from_recipe(engine_of(self).recipe.with_options(options))
 
     def with_calibration(self, calibration: Calibration | None) -> "WSMD":
         """Set or remove a calibration. `wsmd_metric.calibrate` fits one.
@@ -431,8 +421,7 @@ class WSMD:
         """
         if calibration:
             require_calibratable(self.measures)
-        method = self._current()
-        return self._of(self._recipe.bound_to(method, calibration=calibration))
+        return self._from_recipe(engine_of(self).with_fitted(calibration=calibration).recipe)
 
     def save(self, folder: str | Path, *, holds_model: bool = False) -> None:
         """Write JSON and safetensors files that `load`, `evaluate.load` and `--preset` take.
@@ -444,12 +433,11 @@ class WSMD:
         Raises:
             OSError: The folder cannot be written. What it held stays whole.
         """
-        method = self._current()
-        write_scorer(Path(folder), self._recipe, method, holds_model)
+        write_scorer(Path(folder), engine_of(self), holds_model)
 
     @classmethod
     def load(cls, folder: str | Path, **options: Any) -> "WSMD":
-        """Open a saved scorer, with the numbers that it had.
+        """Open a saved scorer. A notice says so if it was saved under an earlier method.
 
         Args:
             folder: What `save` wrote.
@@ -462,49 +450,36 @@ class WSMD:
             FileNotFoundError: The folder holds none.
             ValueError: It is damaged, or from a later release.
         """
-        return cls._of(read_scorer(Path(folder)).with_options(options))
+        scorer = cls.__new__(cls)
+        scorer._engine = open_scorer(Path(folder), options)
+        return scorer
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the recipe, and loads the model itself.
 
         The signature goes along for caches that are keyed on a pickle, as that of `datasets` is.
         """
-        signature = self.signature
-        return self._from_recipe, (self._recipe, signature)
+        engine = engine_of(self)
+        return self._from_recipe, (engine.recipe, engine.signature())
 
     @classmethod
-    def _from_recipe(cls, recipe: Recipe, signature: str = "") -> "WSMD":
-        """Open a pickle. Those of every release name this method; the first had no signature."""
-        return cls._of(recipe_of_pickle(recipe, signature))
-
-    @classmethod
-    def _of(cls, recipe: Recipe) -> "WSMD":
+    def _from_recipe(cls, recipe: Recipe, _signature: str = "") -> "WSMD":
         scorer = cls.__new__(cls)
-        scorer._open(recipe)
+        scorer._engine = open_engine(recipe)
         return scorer
 
-    def _open(self, recipe: Recipe) -> None:
-        self._method = recipe.open()
-        self._recipe = dataclasses.replace(recipe, probed_heads=self._method.probed_heads)
 
-    def _current(self, keep_fitted: bool = True) -> Method:
-        """Return the method, renewed if a lent model was trained since the last call."""
-        recipe = self._recipe
-        if recipe.loaded_model is not None and self._method.encoder.is_stale():
-            if not (keep_fitted and (recipe.statistics or recipe.calibration)):
-                recipe = dataclasses.replace(
-                    recipe, statistics=None, fingerprint=None, model_label=None
-                )
-            self._open(recipe)
-        return self._method
+def engine_of(scorer: WSMD) -> Engine:
+    """Return what stands behind a scorer, for the parts of this package that work on rows."""
+    scorer._engine = _renewed(scorer._engine)
+    return scorer._engine
 
-    def _comparing(self, work: str) -> Method:
-        """Return the method for work that needs a likeness of two texts."""
-        if self.settings.checks_sources:
-            raise refusal(work)
-        return self._current()
 
-    def _split(self, predictions: Any, references: Any, quiet: bool) -> tuple[Rows, SplitRows]:
-        rows = Rows.of(*inputs.as_rows(predictions, references, self.settings.checks_sources))
-        method = self._current()
-        return rows, split_rows(method, self._recipe.statistics, rows.texts, quiet=quiet)
+def _renewed(engine: Engine, keep_fitted: bool = True) -> Engine:
+    """Open the engine anew if its model was lent, and has been trained or moved since."""
+    recipe = engine.recipe
+    if recipe.loaded_model is None or not engine.method.encoder.is_stale():
+        return engine
+    if not (keep_fitted and (recipe.statistics or recipe.calibration)):
+        recipe = replace(recipe, statistics=None, saved_model=None)
+    return open_engine(recipe)

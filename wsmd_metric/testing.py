@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from . import inputs
-from .explanation.claims_view import claims_as_text
-from .methods.grounding.claims import LEAST_SUPPORT
-from .scorer import WSMD
+from .common.rows import as_others
+from .common.values import checked, fraction
+from .grounding.claims import LEAST_SUPPORT
+from .grounding.view import claims_as_text
+from .integrations.shared_scorers import shared_scorer
+from .presets.measures import require_contradiction, require_measure
+from .scorer import WSMD, engine_of
 from .scoring.results import beside_threshold, falls_short
-from .settings.values import checked, fraction
-from .shared_scorers import shared_scorer
 
 __all__ = ["assert_grounded", "assert_similar"]
 
@@ -44,11 +45,11 @@ def assert_similar(
     """
     __tracebackhide__ = True
     at_least, scorer = checked("at_least", at_least, fraction), shared_scorer(preset, options)
-    inputs.require_measure(measure, scorer.measures)
+    require_measure(measure, scorer.measures)
     if max_contradiction is not None:
         max_contradiction = checked("max_contradiction", max_contradiction, fraction)
-        inputs.require_contradiction(scorer.measures)
-    [references] = inputs.as_references([reference], scorer.settings.checks_sources)
+        require_contradiction(scorer.measures)
+    [references] = as_others([reference], engine_of(scorer).against)
     scores: Any = scorer.score([prediction], [references])
 
     if falls_short(found := scores.measure(measure)[0], at_least):

@@ -20,5 +20,5 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/huggingface
-          key: models-${{ hashFiles('requirements-dev.txt', 'wsmd_metric/settings/presets.py') }}
+          key: models-${{ hashFiles('requirements-dev.txt', 'wsmd_metric/presets/table.py') }}
       - run: .ci/run

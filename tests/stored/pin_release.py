@@ -1,6 +1,6 @@
 """Stores what a release computes and saves, for `tests/storage/` to check later ones by.
 
-It uses public names only. Run it with the release's own code on the path:
+Run it with the release's own code on the path:
 
     PYTHONPATH=CHECKOUT_OF_THE_RELEASE python tests/stored/pin_release.py COMMIT FOLDER
 """
@@ -25,6 +25,7 @@ from sentence_transformers import SentenceTransformer
 import wsmd_metric
 from wsmd_metric import WSMD
 from wsmd_metric.cli import main as command
+from wsmd_metric.jobs import chunks
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 
 SMALL = {"model": "sentence-transformers/all-MiniLM-L6-v2"}
@@ -162,8 +163,8 @@ def interrupt_a_job(folder, *flags):
         for one, other in itertools.permutations(people, 2)
     ]
     pairs = write_pairs(folder / "pairs.csv", itertools.islice(itertools.cycle(rows), 520))
-    calls = iter([WSMD.score, mock.Mock(side_effect=KeyboardInterrupt)])
-    with mock.patch.object(WSMD, "score", lambda *given, **named: next(calls)(*given, **named)):
+    calls = iter([chunks.score_chunk, mock.Mock(side_effect=KeyboardInterrupt)])
+    with mock.patch.object(chunks, "score_chunk", lambda *given: next(calls)(*given)):
         run("score", pairs, "-o", folder / "scores.csv", *flags)
     (folder / "scores.csv.partial" / "lock").unlink(missing_ok=True)
 

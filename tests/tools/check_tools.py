@@ -14,7 +14,7 @@ import pytest
 
 import wsmd_metric
 from wsmd_metric import WSMD
-from wsmd_metric.encoder import Encoder
+from wsmd_metric.models.encoder import Encoder
 
 os.environ |= {"DEEPEVAL_TELEMETRY_OPT_OUT": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 DOCS = Path(__file__).parents[2] / "docs"

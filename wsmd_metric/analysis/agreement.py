@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import stats
 
-from ..inputs import is_binary
+from ..common.inputs import is_binary
 from .significance import Estimate, bootstrap
 
 

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import inputs
-from ..notices import LongTextError
-from ..scorer import WSMD
+from ..common import inputs
+from ..common.notices import LongTextError
+from ..common.rows import Against, as_others
+from ..common.signatures import short_signature
+from ..presets.measures import require_measure
+from ..scorer import WSMD, engine_of
 from ..scoring.review import warn_of_troubles
-from ..settings import short_signature
 from .significance import Estimate, estimate_mean, holm, paired_p_value
 from .tables import LEVEL, Cell, as_table
 
@@ -203,7 +205,7 @@ def compare(
     if not isinstance(systems, Mapping) or len(systems) < 2:
         raise ValueError("systems must map at least two names to their outputs.")
     resamples = inputs.as_count(resamples, "resamples")
-    choices = inputs.as_references(references, bool(scorer and scorer.settings.checks_sources))
+    choices = as_others(references, engine_of(scorer).against if scorer else Against.REFERENCES)
     outputs = {str(name): inputs.as_texts(texts, str(name)) for name, texts in systems.items()}
     inputs.require_same_length(**{f"system {k}": v for k, v in outputs.items()}, references=choices)
     if len(choices) < 2:
@@ -215,7 +217,7 @@ def compare(
     if unknown := set(lower_is_better) - given.keys():
         raise ValueError(f"lower_is_better names {min(unknown)!r}, which is not among others.")
     scorer = scorer or WSMD()
-    inputs.require_measure(measure, scorer.measures)
+    require_measure(measure, scorer.measures)
     # One call, so that references are encoded once and corpus statistics are shared.
     every_output = [text for texts in outputs.values() for text in texts]
     try:

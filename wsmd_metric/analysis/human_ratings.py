@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import inputs
+from ..common import inputs
 from .agreement import all_correlations, ranking_quality
 from .significance import Estimate
 

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 import typer
 
 from ..files.options import ReadOptions
-from ..settings import checks_sources
-from .flags import AsJson, Measure, PairsFile, Preset, Seed, SystemColumn, with_flags
+from ..presets.choosing import against_of
+from ..presets.measures import require_measure
+from .flags import EVERY_PRODUCT, AsJson, Measure, PairsFile, Preset, Seed, SystemColumn, with_flags
 from .messages import say
 
 
-@with_flags
+@with_flags(*EVERY_PRODUCT)
 def agree(
     file: PairsFile = None,
     *,
@@ -30,20 +31,18 @@ def agree(
     """Measure agreement with human ratings, over rows and over systems."""
     from ..files.pairs import open_pairs
 
-    with open_pairs(file, reading, sources=checks_sources(preset)) as pairs:
+    with open_pairs(file, reading, against=against_of(preset)) as pairs:
         say(*pairs.notes)
         rows, ratings = list(pairs), pairs.labels()
         named = {"systems": system_column, "segments": segment_column}
         groups = {name: pairs.column(column) for name, column in named.items() if column}
 
     from ..analysis.human_ratings import human_agreement
-    from ..inputs import require_measure
-    from ..scorer import WSMD
+    from ..scorer import WSMD, engine_of
 
     scorer = WSMD(preset, **options)
     require_measure(measure, scorer.measures)
-    predictions = [row.predictions[0] for row in rows]
-    scores: Any = scorer.score(predictions, [row.references for row in rows])
+    scores: Any = engine_of(scorer).score([pair.row for pair in rows])
     found = human_agreement(
         scores.measure(measure), ratings, **groups, resamples=resamples, seed=seed
     )

@@ -2,25 +2,29 @@
 
 import heapq
 from collections import defaultdict, deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..common.notices import counted
+from ..common.rows import Row
+from ..common.signatures import differences
 from ..files import names
 from ..files.cell_values import as_number
 from ..files.columns import Roles
 from ..files.options import ReadOptions
-from ..files.pairs import Pair, Pairs
+from ..files.pairs import FileRow, Pairs
 from ..files.sources import open_table
-from ..files.table import ReadError, counted
+from ..files.table import ReadError
+from ..files.writers import unguarded
 from ..scoring.results import falls_short
-from ..settings.releases import flags_for_release
 from .messages import say
 
 if TYPE_CHECKING:
     from ..jobs.job import ScoredFile
+    from ..scorer import WSMD
 
 _ROWS_LISTED = 10
 
@@ -37,7 +41,9 @@ class Baseline:
 
     def __init__(self, path: Path, pairs: Pairs, measure: str) -> None:
         self._path, self._measure = path, measure
-        self._scores: dict[Hashable, deque[float]] = defaultdict(deque)
+        self._inputs: list[Hashable] = []
+        self._rows: list[Row] = []
+        self._scores: list[float] = []
         self._signatures: set[str] = set()
         with ExitStack() as stack:
             table = open_table(path, ReadOptions(), stack, systems=False)
@@ -47,40 +53,60 @@ class Baseline:
                         f"The baseline {path} has no {needed}: write it with wsmd score."
                     )
             score_at, signature_at = map(table.columns.index, (f"wsmd_{measure}", "wsmd_signature"))
-            earlier = Pairs(table, _same_roles(pairs, table.columns))
+            earlier = Pairs(table, _same_roles(pairs, table.columns), pairs.against)
             ids = [names.matching("id", side.table.columns) for side in (pairs, earlier)]
             self._id_columns, earlier_ids = ids if all(ids) else ([], [])
+            is_for_spreadsheets = table.lists_as_text and table.types is None
             for pair in earlier:
                 if (score := as_number(pair.cells[score_at])) is None:
                     raise ReadError(
                         f"The baseline {path} has no score in {table.noun} {pair.number}."
                     )
-                self._scores[_input_of(pair, earlier_ids)].append(score)
+                self._inputs.append(_input_of(pair, earlier_ids))
+                self._rows.append(_as_first_written(pair.row) if is_for_spreadsheets else pair.row)
+                self._scores.append(score)
                 self._signatures.add(str(pair.cells[signature_at]))
-        if not any(_input_of(pair, self._id_columns) in self._scores for pair in pairs):
+        if set(self._inputs).isdisjoint(_input_of(pair, self._id_columns) for pair in pairs):
             raise ValueError(f"No row has the references of a row in the baseline {path}.")
 
     def require_signature(self, signature: str) -> None:
+        """Refuse a baseline that has other options. One of an earlier method is scored again."""
+        from ..storage.migrate import is_of_earlier_method
+
         for other in self._signatures - {signature}:
-            theirs, ours = set(other.split("|")), set(signature.split("|"))
-            flags = flags_for_release(other, signature)
-            raise ValueError(
-                f"The baseline {self._path} has another signature, so its scores are not "
-                f"comparable. It has {sorted(theirs - ours)} where this run has "
-                f"{sorted(ours - theirs)}. Score it again{f', or add {flags}' if flags else ''}."
-            )
+            if not is_of_earlier_method(other):
+                theirs, ours = differences(other, signature)
+                raise ValueError(
+                    f"The baseline {self._path} has another signature, so its scores are not "
+                    f"comparable. It has {theirs} where this run has {ours}. Score it again."
+                )
+
+    def _comparable_scores(self, scorer: "WSMD") -> Iterable[float]:
+        from ..scorer import engine_of
+
+        self.require_signature(scorer.signature)
+        if self._signatures == {scorer.signature}:
+            return self._scores
+        say(
+            f"The baseline {self._path} has an earlier method's scores, so its texts are scored "
+            "again. Write a new baseline to save that time."
+        )
+        rescored: Any = engine_of(scorer).score(self._rows, quiet=True).measure(self._measure)
+        return rescored.tolist()
 
     def holds(self, scored: "ScoredFile", max_drop: float) -> bool:
         """List the rows that fell most, and tell whether the mean fell by at most `max_drop`."""
-        self.require_signature(scored.signature)
+        scores_of: dict[Hashable, deque[float]] = defaultdict(deque)
+        for key, score in zip(self._inputs, self._comparable_scores(scored.scorer), strict=True):
+            scores_of[key].append(score)
         changes = []
         for pair, values in scored.rows():
-            if earlier := self._scores.get(_input_of(pair, self._id_columns)):
+            if earlier := scores_of.get(_input_of(pair, self._id_columns)):
                 before = earlier.popleft()
                 drop = before - values[self._measure]
-                changes.append(_Change(drop, pair.number, before, pair.predictions[0][:80]))
+                changes.append(_Change(drop, pair.number, before, pair.row.prediction[:80]))
 
-        new, gone = scored.pairs.count - len(changes), sum(map(len, self._scores.values()))
+        new, gone = scored.pairs.count - len(changes), sum(map(len, scores_of.values()))
         if new or gone:
             say(f"Warning: not compared: {counted(new, 'new row')}, and {gone:,} of the baseline.")
         for change in heapq.nlargest(_ROWS_LISTED, changes):
@@ -110,7 +136,16 @@ def _same_roles(pairs: Pairs, columns: list[str]) -> Roles:
     )
 
 
-def _input_of(pair: Pair, id_columns: list[int]) -> Hashable:
+def _input_of(pair: FileRow, id_columns: list[int]) -> Hashable:
     """A spreadsheet's copy of a text may have gained an apostrophe, or other line breaks."""
-    cells = [*(str(pair.cells[column]) for column in id_columns), *pair.references]
+    cells = [*(str(pair.cells[column]) for column in id_columns), *pair.row.others]
     return tuple(" ".join(cell.lstrip("'").split()) for cell in cells if cell.strip())
+
+
+def _as_first_written(row: Row) -> Row:
+    """Take off the apostrophes that keep a spreadsheet from running a text."""
+    return row._replace(
+        prediction=unguarded(row.prediction),
+        references=[unguarded(text) for text in row.references],
+        passages=[unguarded(text) for text in row.passages],
+    )

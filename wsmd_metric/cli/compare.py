@@ -5,21 +5,31 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..common.notices import printable
 from ..files.options import ReadOptions
-from ..notices import printable
-from ..settings import checks_sources
-from .flags import AsJson, Measure, PairsFile, Preset, Seed, SegmentColumn, SystemColumn, with_flags
+from ..presets.choosing import against_of
+from .flags import (
+    EVERY_PRODUCT,
+    AsJson,
+    Measure,
+    PairsFile,
+    Preset,
+    Seed,
+    SegmentColumn,
+    SystemColumn,
+    with_flags,
+)
 from .messages import say
 
 if TYPE_CHECKING:
     from ..analysis.comparison import Comparison
-    from ..files.pairs import Pair
+    from ..files.pairs import FileRow
 
 _SHOWN_CHARACTERS = 2000
 Systems = dict[str, list[str]]
 
 
-@with_flags
+@with_flags(*EVERY_PRODUCT)
 def compare(
     file: PairsFile = None,
     *,
@@ -64,9 +74,8 @@ def compare(
     if segment_column and not system_column:
         raise ValueError("--segment-column has no effect without --system-column.")
     beside = [name for name in (by, system_column, segment_column) if name]
-    sources = checks_sources(preset)
     with open_pairs(
-        file, reading, systems=not system_column, beside=beside, sources=sources
+        file, reading, systems=not system_column, beside=beside, against=against_of(preset)
     ) as pairs:
         say(*pairs.notes)
         outputs = (
@@ -90,7 +99,7 @@ def compare(
 
     result = comparison.compare(
         systems,
-        [row.references for row in rows],
+        [pair.row.others for pair in rows],
         scorer=WSMD(preset, **options),
         resamples=resamples,
         seed=seed,
@@ -109,12 +118,14 @@ def compare(
         _print_with_rows(result, systems, rows, pairs.table.noun)
 
 
-def _print_with_rows(result: "Comparison", systems: Systems, rows: list["Pair"], noun: str) -> None:
+def _print_with_rows(
+    result: "Comparison", systems: Systems, rows: list["FileRow"], noun: str
+) -> None:
     print(result)
     for difference in (difference for difference in result.differences if difference.rows):
         print(f"\nWhere {difference.first} and {difference.second} differ most")
         for row in difference.rows:
-            reference = printable(rows[row].references[0][:_SHOWN_CHARACTERS])
+            reference = printable(rows[row].row.others[0][:_SHOWN_CHARACTERS])
             print(f"  {noun} {rows[row].number}, reference: {reference}")
             for name in (difference.first, difference.second):
                 score = result.measures[result.measure][name][row]

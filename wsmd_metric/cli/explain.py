@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from .flags import AsJson, Preset, with_flags
+from .flags import EVERY_PRODUCT, AsJson, Preset, with_flags
 
 
-@with_flags
+@with_flags(*EVERY_PRODUCT)
 def explain(
     first: Annotated[str, typer.Argument(help="A text.")],
     second: Annotated[str, typer.Argument(help="The text to compare it with, or its source.")],

@@ -1,7 +1,7 @@
 """Turns the declared options into command-line flags."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
@@ -9,8 +9,15 @@ from typing import Annotated, Any
 
 import typer
 
+from ..comparing.options import StructureOptions
+from ..encoding.options import DocumentOptions, EncodingOptions
 from ..files.options import ReadOptions
-from ..settings import PRESETS, Settings
+from ..grounding.options import GroundingOptions
+from ..models.options import ClassifierOptions, ModelOptions
+from ..paper.options import PaperOptions
+from ..presets.settings import Settings
+from ..presets.table import PRESETS
+from ..similarity.options import SimilarityOptions
 
 PairsFile = Annotated[
     Path | None,
@@ -19,7 +26,7 @@ PairsFile = Annotated[
 Preset = Annotated[
     str,
     typer.Option(
-        help=f"{', '.join(PRESETS)}, or a saved scorer's folder.", rich_help_panel="Scoring"
+        help=f"{', '.join(PRESETS)}, or a saved scorer's folder.", rich_help_panel="Models"
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -32,38 +39,77 @@ SegmentColumn = Annotated[
 ]
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the resampling.")]
 
-_GROUPS = {"options": (Settings, "Scoring"), "reading": (ReadOptions, "Reading")}
+EVERY_PRODUCT = SimilarityOptions, PaperOptions, GroundingOptions
+
+Command = Callable[..., None]
+
+# A flag's panel in `--help`, by the first of these classes that declares its option.
+_PANELS = {
+    ModelOptions: "Models",
+    ClassifierOptions: "Models",
+    DocumentOptions: "Texts",
+    StructureOptions: "Structure (not under grounding)",
+    SimilarityOptions: "default and strict",
+    PaperOptions: "The paper's presets",
+}
 
 
-def with_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Expand a command's `options` and `reading` parameters into one flag for each field."""
-    own = inspect.signature(command).parameters
-    groups = {name: group for name, group in _GROUPS.items() if name in own}
-    parameters = [parameter for name, parameter in own.items() if name not in groups]
-    for declaration, panel in groups.values():
-        parameters += [_parameter(field, panel) for field in fields(declaration)]
+def with_flags(
+    *products: type[EncodingOptions], without: Collection[str] = ()
+) -> Callable[[Command], Command]:
+    """Expand a command's `options` and `reading` parameters into one flag for each field.
 
-    @wraps(command)
-    def expanded(**values: Any) -> None:
-        for name, (declaration, _) in groups.items():
-            taken = {field.name: values.pop(field.name) for field in fields(declaration)}
-            given = {key: value for key, value in taken.items() if value not in (None, [])}
-            values[name] = ReadOptions(**given) if declaration is ReadOptions else given
-        command(**values)
+    Args:
+        products: The options of the products that the command can run.
+        without: The names of fields that do not apply to it.
+    """
+    applicable = {field.name for product in products for field in fields(product)}
+    declared = {
+        "options": [field for field in fields(Settings) if field.name in applicable],
+        "reading": list(fields(ReadOptions)),
+    }
 
-    expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return expanded
+    def expand(command: Command) -> Command:
+        own = inspect.signature(command).parameters
+        groups = {
+            name: [field for field in group if field.name not in without]
+            for name, group in declared.items()
+            if name in own
+        }
+        parameters = [parameter for name, parameter in own.items() if name not in groups]
+        parameters += [_parameter(field) for group in groups.values() for field in group]
+
+        @wraps(command)
+        def expanded(**values: Any) -> None:
+            for name, group in groups.items():
+                taken = {field.name: values.pop(field.name) for field in group}
+                given = {key: value for key, value in taken.items() if value not in (None, [])}
+                values[name] = ReadOptions(**given) if name == "reading" else given
+            command(**values)
+
+        expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        expanded.__annotations__ = {one.name: one.annotation for one in parameters}
+        return expanded
+
+    return expand
 
 
-def _parameter(field: Any, panel: str) -> inspect.Parameter:
+def _panel_of(name: str) -> str:
+    owners = (options for options in _PANELS if name in options.__dataclass_fields__)
+    return next((_PANELS[options] for options in owners), "Reading")
+
+
+def _parameter(field: Any) -> inspect.Parameter:
     kind, flag = field.metadata["typed_as"], field.name.replace("_", "-")
     names = [
         f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}",
         *field.metadata.get("names", ()),
     ]
     option = typer.Option(
-        *names, help=field.metadata["help"], rich_help_panel=panel, show_default=False
+        *names,
+        help=field.metadata["help"],
+        rich_help_panel=_panel_of(field.name),
+        show_default=False,
     )
     return inspect.Parameter(
         field.name,

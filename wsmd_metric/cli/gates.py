@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..presets.measures import require_contradiction, require_measure
 from ..scoring.results import beside_threshold, falls_short
 from .messages import say
 
@@ -39,8 +40,6 @@ class RowGate:
             )
 
     def require_measures(self, available: Sequence[str]) -> None:
-        from ..inputs import require_contradiction, require_measure
-
         require_measure(self.measure, available)
         if self.max_contradiction is not None:
             require_contradiction(available)
@@ -54,7 +53,7 @@ class RowGate:
             if fault := self._fault(values):
                 failed += 1
                 if failed <= _ROWS_LISTED:
-                    say(f"  {noun} {pair.number}: {fault} {pair.predictions[0][:80]!r}")
+                    say(f"  {noun} {pair.number}: {fault} {pair.row.prediction[:80]!r}")
         say(f"{failed:,} of {total:,} rows have {' or '.join(self._limits())}.")
         if self.min_pass_rate is None:
             return not failed

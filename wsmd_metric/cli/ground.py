@@ -9,22 +9,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..atomic import replacing
+from ..common.atomic import replacing
+from ..common.notices import LongTextError, counted, progress_bar
+from ..common.rows import Against
 from ..files.options import ReadOptions
-from ..files.table import counted
-from ..notices import LongTextError, progress_bar
-from ..settings import checks_sources
-from .flags import PairsFile, Preset, with_flags
+from ..grounding.options import GroundingOptions
+from ..presets.choosing import against_of
+from .flags import PairsFile, with_flags
 from .messages import say
 from .outputs import refuse_overwriting, require_writable
 
 if TYPE_CHECKING:
-    from ..explanation import Grounding
-    from ..files.pairs import Pair, Pairs
+    from ..files.pairs import FileRow, Pairs
+    from ..grounding.result import Grounding
     from ..scorer import WSMD
 
 
-@with_flags
+@with_flags(GroundingOptions, without={"label_column"})
 def ground(
     file: PairsFile = None,
     *,
@@ -32,20 +33,22 @@ def ground(
         Path | None, typer.Option("--output", "-o", help="Write every claim, as JSON Lines.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print those JSON Lines.")] = False,
-    preset: Preset = "grounding",
+    preset: Annotated[
+        str, typer.Option(help="Or the folder of such a scorer.", rich_help_panel="Models")
+    ] = "grounding",
     options: dict[str, Any],
     reading: ReadOptions,
 ) -> None:
     """Check each answer against its source, and show its doubtful claims with their evidence."""
     from ..files.pairs import open_pairs
 
-    if not checks_sources(preset):
+    if against_of(preset) is not Against.PASSAGES:
         raise ValueError("wsmd ground takes the preset grounding, or the folder of such a scorer.")
     if output:
         refuse_overwriting(output, reading, file)
         require_writable(output, ".jsonl", ".ndjson")
     with ExitStack() as stack:
-        pairs = stack.enter_context(open_pairs(file, reading, sources=True))
+        pairs = stack.enter_context(open_pairs(file, reading, against=Against.PASSAGES))
         say(*pairs.notes)
 
         from ..scorer import WSMD
@@ -70,26 +73,26 @@ def ground(
     )
 
 
-def _checked(pairs: "Pairs", scorer: "WSMD") -> Iterator[tuple["Pair", "Grounding"]]:
+def _checked(pairs: "Pairs", scorer: "WSMD") -> Iterator[tuple["FileRow", "Grounding"]]:
     """Work through the file a chunk at a time, and warn at the end."""
     from ..jobs.chunks import chunks_of
+    from ..scorer import engine_of
     from ..scoring.review import warn_of_troubles
 
     if scorer.needs_fit:
-        scorer.fit(text for pair in pairs for text in pair.predictions + pair.references)
+        scorer.fit(text for pair in pairs for text in pair.row.texts)
     checker, rows, noun = scorer.replace(progress=False), iter(pairs), pairs.table.noun
     troubles: list[int] = []
     with progress_bar(pairs.count, "Checking", " rows", scorer.settings.progress) as bar:
         for chunk in chunks_of(pairs):
             try:
-                groundings = checker.ground(chunk.predictions, chunk.references, quiet=True)
+                groundings = engine_of(checker).ground(chunk.rows, quiet=True)
             except LongTextError as error:
                 raise error.renumbered(chunk.numbers, noun) from None
             troubles += [grounding.troubles.value for grounding in groundings]
             yield from ((next(rows), grounding) for grounding in groundings)
             bar.update(len(groundings))
     flagged = (
-        (pair.number, flags, pair.predictions + pair.references)
-        for pair, flags in zip(pairs, troubles, strict=True)
+        (pair.number, flags, pair.row.texts) for pair, flags in zip(pairs, troubles, strict=True)
     )
     warn_of_troubles(flagged, scorer.max_tokens, noun=noun)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 
-from ..notices import printable
+from ..common.notices import printable
 
 
 def say(*lines: str) -> None:

@@ -7,14 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
-from .. import registration
 from ..files.options import ReadOptions
+from ..integrations import registration
+from ..paper.options import PaperOptions
 from ..sample import PAWS_SAMPLE
+from ..similarity.options import SimilarityOptions
 from .flags import AsJson, PairsFile, Preset, with_flags
 from .messages import say
 
 
-@with_flags
+@with_flags(SimilarityOptions, PaperOptions)
 def paws(
     file: PairsFile = None,
     *,
@@ -46,7 +48,7 @@ def paws(
 
     import evaluate
 
-    from ..inputs import is_binary
+    from ..common.inputs import is_binary
 
     if not is_binary(labels):
         raise ValueError("PAWS labels are 0 or 1. For graded labels, use wsmd score.")

@@ -1,6 +1,6 @@
 """`wsmd register`."""
 
-from .. import registration
+from ..integrations import registration
 from .messages import say
 
 

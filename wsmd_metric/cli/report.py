@@ -5,15 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
+from ..common.notices import printable
+from ..common.rows import Against
 from ..files.options import ReadOptions
-from ..notices import printable
-from ..settings import checks_sources
-from .flags import PairsFile, Preset, SystemColumn, with_flags
+from ..presets.choosing import against_of
+from .flags import EVERY_PRODUCT, PairsFile, Preset, SystemColumn, with_flags
 from .messages import say
 from .outputs import refuse_overwriting, require_writable
 
 
-@with_flags
+@with_flags(*EVERY_PRODUCT, without={"label_column"})
 def report(
     file: PairsFile = None,
     *,
@@ -35,9 +36,9 @@ def report(
     refuse_overwriting(output, reading, file)
     require_writable(output, ".html", ".htm")
     beside = [name for name in (by, system_column) if name]
-    sources = checks_sources(preset)
-    has_systems = _has_systems(file, reading, beside, sources)
-    with open_pairs(file, reading, systems=has_systems, beside=beside, sources=sources) as pairs:
+    against = against_of(preset)
+    has_systems = _has_systems(file, reading, beside, against)
+    with open_pairs(file, reading, systems=has_systems, beside=beside, against=against) as pairs:
         say(*pairs.notes)
         rows = list(pairs)
         systems = [printable(pairs.table.columns[column]) for column in pairs.roles.predictions]
@@ -48,13 +49,12 @@ def report(
 
     outputs = [
         Output(
-            name=f"{pairs.table.noun} {row.number}",
+            name=f"{pairs.table.noun} {pair.number}",
             labels=[*([system] if len(systems) > 1 else []), *(column[at] for column in labels)],
-            prediction=prediction,
-            references=row.references,
+            row=row,
         )
-        for at, row in enumerate(rows)
-        for system, prediction in zip(systems, row.predictions, strict=True)
+        for at, pair in enumerate(rows)
+        for system, row in zip(systems, pair.rows, strict=True)
     ]
     result = report_on(outputs, WSMD(preset, **options))
     result.save(output)
@@ -62,7 +62,9 @@ def report(
     say(f"Saved {output}.", f"Signature: {result.signature}")
 
 
-def _has_systems(file: Path | None, reading: ReadOptions, beside: list[str], sources: bool) -> bool:
+def _has_systems(
+    file: Path | None, reading: ReadOptions, beside: list[str], against: Against
+) -> bool:
     """Tell whether the flags name several systems, or no one column is the prediction."""
     from ..files.pairs import open_pairs
     from ..files.table import ReadError
@@ -72,7 +74,7 @@ def _has_systems(file: Path | None, reading: ReadOptions, beside: list[str], sou
     if str(file) == "-":  # it can be read only once
         return False
     try:
-        with open_pairs(file, reading, beside=beside, sources=sources):
+        with open_pairs(file, reading, beside=beside, against=against):
             return False
     except ReadError as error:
         return "--prediction-column" in error.flags

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..atomic import replacing
+from ..common.atomic import replacing
+from ..common.notices import counted
+from ..common.signatures import short_signature
 from ..files import writers
 from ..files.options import ReadOptions
-from ..files.table import counted
-from ..settings import checks_sources, short_signature
-from .flags import AsJson, PairsFile, Preset, with_flags
+from ..presets.choosing import against_of
+from .flags import EVERY_PRODUCT, AsJson, PairsFile, Preset, with_flags
 from .gates import FAILED, FailUnder, MaxContradiction, MinPassRate, RowGate, gate_option
 from .messages import in_words, say
 from .outputs import refuse_overwriting
@@ -33,7 +34,7 @@ def with_ray_address(arguments: list[str]) -> list[str]:
     ]
 
 
-@with_flags
+@with_flags(*EVERY_PRODUCT)
 def score(
     file: PairsFile = None,
     *,
@@ -85,7 +86,7 @@ def score(
         raise ValueError(f"{flag} has no effect without --output.")
     refuse_overwriting(output, reading, file, baseline)
     with ExitStack() as stack:
-        pairs = stack.enter_context(open_pairs(file, reading, sources=checks_sources(preset)))
+        pairs = stack.enter_context(open_pairs(file, reading, against=against_of(preset)))
         say(*pairs.notes)
         labels = _labels_if_any(pairs, reading)
         earlier = Baseline(baseline, pairs, gate.measure) if baseline else None
@@ -112,11 +113,11 @@ def score(
 
 
 def _summarise(scored: "ScoredFile", labels: Any, as_json: bool) -> None:
-    from ..analysis.report import label_figures, report
+    from ..analysis.summary import label_figures, summary_of
 
     threshold = scored.scorer.threshold
     if as_json:
-        print(json.dumps(report(scored.scores(), labels, threshold)))
+        print(json.dumps(summary_of(scored.scores(), labels, threshold)))
         return
     figures = {f"mean {name}": value for name, value in scored.means().items()}
     if labels is not None:

@@ -8,11 +8,13 @@ from typing import Annotated, Any
 import typer
 
 from ..files.options import ReadOptions
+from ..paper.options import PaperOptions
+from ..similarity.options import SimilarityOptions
 from .flags import AsJson, PairsFile, Preset, Seed, with_flags
 from .messages import say
 
 
-@with_flags
+@with_flags(SimilarityOptions, PaperOptions)
 def tune(
     file: PairsFile = None,
     *,

@@ -1,6 +1,6 @@
 """The demo page, for `wsmd demo` and the Hub Space."""
 
-from ..extras import require
+from ..common.extras import require
 
 require("gradio", "demo")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import gradio as gr
 
-from ..explanation.html import escape
+from ..explain.html import escape
 from ..files.options import ReadOptions
 from . import freshness, reading_controls, service, uploads
 from .wording import HELP, of_file, refusal

@@ -6,7 +6,7 @@ from typing import Any
 
 import gradio as gr
 
-from ..settings import Settings
+from ..presets.settings import Settings
 from . import file_tab, freshness, service, wording
 from .wording import HELP
 

@@ -5,22 +5,22 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..explanation.html import escape
-from ..explanation.markup import MOST_DRAWN_WORDS
+from ..common.notices import Trouble, counted
+from ..common.rows import Against
+from ..explain.html import escape
+from ..explain.markup import MOST_DRAWN_WORDS
 from ..files.options import ReadOptions
 from ..files.pairs import Pairs, open_pairs
-from ..files.table import counted
 from ..jobs.job import run_job, work_folder
-from ..notices import Trouble
+from ..presets.table import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from ..sample import PAWS_SAMPLE
-from ..scorer import WSMD
-from ..settings.presets import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from ..scorer import WSMD, engine_of
 from . import uploads, wording
 
 BAD_INPUT = ValueError, TypeError, OSError
 MAX_CHARACTERS = 15_000
-_MAX_FILE_CHARACTERS = 500_000  # of a file's predictions
-_MAX_GROUNDED_CHARACTERS = 50_000  # fewer, since a larger model reads each sentence
+# Of a file's predictions. Against a source, a larger model reads each sentence.
+_MAX_FILE_CHARACTERS = {Against.REFERENCES: 500_000, Against.PASSAGES: 50_000}
 MAX_ROWS = 500
 MAX_FILE_BYTES = uploads.MAX_FILE_BYTES
 MAX_QUEUE = 20
@@ -48,7 +48,7 @@ def scorer_for(preset: str, model: str, lang: str, weight: float) -> WSMD:
     if preset.startswith("paper") and lang != "en":
         raise ValueError("The paper's presets are for English. Set Preset to default.")
     scorer = _shared_scorer(preset, model, lang)
-    return scorer.replace(structure_weight=None if scorer.settings.checks_sources else weight)
+    return scorer.replace(structure_weight=weight if scorer.heads else None)
 
 
 @lru_cache(maxsize=12)
@@ -75,7 +75,7 @@ def pair_report(first: str, second: str, *choice: Any) -> str:
             raise ValueError(f"{name} is empty. Type a sentence in both boxes.")
         check_text(text, name)
     scorer = scorer_for(*choice)
-    report = _grounding_report if scorer.settings.checks_sources else _similarity_report
+    report = _REPORTS[engine_of(scorer).against]
     return f'{report(scorer, first, second)}<p class="signature">{escape(scorer.signature)}</p>'
 
 
@@ -103,6 +103,9 @@ def _grounding_report(scorer: WSMD, answer: str, source: str) -> str:
     )
 
 
+_REPORTS = {Against.REFERENCES: _similarity_report, Against.PASSAGES: _grounding_report}
+
+
 def _tiles(*figures: tuple[str, str, float]) -> str:
     tiles = (
         f'<div class="tile"><div class="value" id="{key}">{value:.3f}</div>{title}</div>'
@@ -125,14 +128,14 @@ def _preset_notes(scorer: WSMD) -> list[str]:
     return notes
 
 
-def _check_size(pairs: Pairs, checks_sources: bool) -> None:
+def _check_size(pairs: Pairs) -> None:
     if pairs.count > MAX_ROWS:
         raise ValueError(f"The file has {pairs.count:,} rows; the limit here is {MAX_ROWS}.")
     for pair in pairs:
-        for text in (pair.predictions[0], "".join(pair.references)):
+        for text in (pair.row.prediction, "".join(pair.row.others)):
             check_text(text, f"A text in {pairs.table.noun} {pair.number}")
-    size = sum(len(pair.predictions[0]) for pair in pairs)
-    limit = _MAX_GROUNDED_CHARACTERS if checks_sources else _MAX_FILE_CHARACTERS
+    size = sum(len(pair.row.prediction) for pair in pairs)
+    limit = _MAX_FILE_CHARACTERS[pairs.against]
     if size > limit:
         raise ValueError(f"The predictions have {size:,} characters; the limit here is {limit:,}.")
 
@@ -143,8 +146,8 @@ def score_file(
     """Write the scored rows to `output` as CSV, and return what to tell the visitor."""
     uploads.check_size(upload)
     scorer = scorer_for(*choice)
-    with open_pairs(upload, reading, sources=scorer.settings.checks_sources) as pairs:
-        _check_size(pairs, scorer.settings.checks_sources)
+    with open_pairs(upload, reading, against=engine_of(scorer).against) as pairs:
+        _check_size(pairs)
         with (
             work_folder(None, restart=False) as folder,
             run_job(pairs, scorer, folder, print) as scored,
@@ -152,7 +155,7 @@ def score_file(
         ):
             pairs.table.for_excel = True
             scored.write(file, "csv")
-            measure = "support" if scorer.settings.checks_sources else "similarity"
+            measure = engine_of(scorer).method.score_name
             mean = scored.means()["similarity"]
             summary = f"Scored {counted(pairs.count, 'row')}; mean {measure} {mean:.3f}."
             troubles = scored.scores().troubles

@@ -7,8 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..explanation.html import table_html
-from ..explanation.terminal import Table
+from ..common.rows import Against
+from ..explain.html import table_html
+from ..explain.terminal import Table
 from ..files.columns import Roles, choose_columns
 from ..files.excel import sheets_of, unpacked_bytes
 from ..files.options import ReadOptions
@@ -64,8 +65,7 @@ def preview(upload: Path, options: ReadOptions) -> Preview:
             if "--header" not in error.flags:
                 raise
             return preview(upload, replace(options, header=True))
-        if not table.sample():
-            raise ReadError(f"{table.name} has a header, but no rows to score.")
+        table.sample_to_score()
         names, prediction, references = table.columns, None, []
         with suppress(ReadError):
             roles = _likely_roles(table, options)
@@ -82,8 +82,8 @@ def preview(upload: Path, options: ReadOptions) -> Preview:
 def _likely_roles(table: Any, options: ReadOptions) -> Roles:
     """Offer predictions and references or, failing those, answers and sources."""
     with suppress(ReadError):
-        return choose_columns(table, options, systems=False, beside=())
-    return choose_columns(table, options, systems=False, beside=(), sources=True)
+        return choose_columns(table, options, systems=False, beside=(), against=Against.REFERENCES)
+    return choose_columns(table, options, systems=False, beside=(), against=Against.PASSAGES)
 
 
 def _shortened(text: str) -> str:

@@ -4,13 +4,13 @@ import csv
 import re
 from collections.abc import Iterator
 
-from .table import MAX_ROW_CHARACTERS, ReadError, Row, row_too_long
+from .table import MAX_ROW_CHARACTERS, NumberedCells, ReadError, row_too_long
 from .text_file import TextFile
 
 ENCLOSED_CELL = re.compile(r'"([^"]*(?:""[^"]*)*)"')
 
 
-def standard_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
+def standard_rows(file: TextFile, delimiter: str) -> Iterator[NumberedCells]:
     """Yield rows as RFC 4180 defines them, where a quote stands only in an enclosed cell."""
     mark = re.escape(delimiter)
     whole_cell = re.compile(rf"(?:\A|(?<={mark})){ENCLOSED_CELL.pattern}(?=[{mark}\r\n]|\Z)")
@@ -20,13 +20,13 @@ def standard_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
         yield number, cells
 
 
-def loosely_quoted_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
+def loosely_quoted_rows(file: TextFile, delimiter: str) -> Iterator[NumberedCells]:
     """Yield rows as people type them, with spaces before a cell or bare quotes within it."""
     for number, cells, _ in _records(file, delimiter, skips_spaces=delimiter != "\t"):
         yield number, cells
 
 
-def literal_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
+def literal_rows(file: TextFile, delimiter: str) -> Iterator[NumberedCells]:
     """Yield a row for each line, in which quotes are text."""
     for number, line in enumerate(file.lines(), start=1):
         yield number, line.rstrip("\r\n").split(delimiter)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..common.rows import Against
 from . import names
 from .cell_values import holds_numbers
 from .grid import filled_columns, is_stsb
@@ -23,7 +24,7 @@ class Roles(NamedTuple):
 
 
 def choose_columns(
-    table: Table, options: ReadOptions, systems: bool, beside: Sequence[str], sources: bool = False
+    table: Table, options: ReadOptions, systems: bool, beside: Sequence[str], against: Against
 ) -> Roles:
     """Give each column its role, by the flags, then by names, and last by content.
 
@@ -32,16 +33,14 @@ def choose_columns(
         options: The flags that the user gave.
         systems: Whether every column of sentences but the references and the input is a system.
         beside: Names of columns that are never taken for texts.
-        sources: Whether the texts are checked against sources in place of references.
+        against: Whether the other texts are references, or the passages of a source.
     """
-    if not (sample := table.sample()):
-        lacking = "a header, but no rows" if table.columns else "no rows"
-        raise ReadError(f"{table.name} has {lacking} to score.")
+    sample = table.sample_to_score()
     if line_files := len(options.predictions or []):
         return Roles(list(range(line_files)), list(range(line_files, len(table.columns))), None)
     columns = filled_columns(sample)
     stsb = not table.has_header and all(map(is_stsb, sample))
-    usual = _STSB_TEXTS if stsb else _usual_columns(table, columns, sources)
+    usual = _STSB_TEXTS if stsb else _usual_columns(table, columns, against)
 
     predictions = [find_column(table, name) for name in options.prediction_column or []]
     references = [find_column(table, name) for name in options.reference_column or []]
@@ -85,14 +84,16 @@ def find_column(table: Table, name: str) -> int:
     raise ReadError(f"{table.name} has no column {name!r}. {table.listed_columns()}")
 
 
-def _usual_columns(table: Table, columns: list[list[Any]], sources: bool) -> TextColumns:
+def _usual_columns(table: Table, columns: list[list[Any]], against: Against) -> TextColumns:
     """A column with a usual name counts even if it holds numbers, unless texts compete with it."""
     every_name = table.columns
     names_of_texts = [
         "" if holds_numbers(cells, words=False) else name
         for name, cells in zip(every_name, columns, strict=True)
     ]
-    families = (names.ANSWER_AND_SOURCE, *names.SIDED) if sources else names.SIDED
+    families = (
+        (names.ANSWER_AND_SOURCE, *names.SIDED) if against is Against.PASSAGES else names.SIDED
+    )
     if of_texts := names.text_columns(names_of_texts, families):
         return of_texts
     with_numbers = names.text_columns(every_name, families)

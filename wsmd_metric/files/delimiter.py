@@ -10,13 +10,13 @@ from .cells import literal_rows, loosely_quoted_rows, standard_rows
 from .grid import first_rows, is_stsb
 from .header import named_header
 from .options import ReadOptions
-from .table import SAMPLE_ROWS, ReadError, Row
+from .table import SAMPLE_ROWS, NumberedCells, ReadError
 from .text_file import TextFile
 
 _BY_NAME = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ","}
 _CANDIDATES = "\t;,|"  # the rarer in sentences, the earlier; but a bar comes with Markdown
 
-Splitter = Callable[[TextFile, str], Iterator[Row]]
+Splitter = Callable[[TextFile, str], Iterator[NumberedCells]]
 
 
 def find_delimiter(file: TextFile, options: ReadOptions) -> str:
@@ -50,15 +50,17 @@ def find_delimiter(file: TextFile, options: ReadOptions) -> str:
     return best[0]
 
 
-def _sample(split: Splitter, file: TextFile, delimiter: str, options: ReadOptions) -> list[Row]:
+def _sample(
+    split: Splitter, file: TextFile, delimiter: str, options: ReadOptions
+) -> list[NumberedCells]:
     """Return the first rows, as far as they can be read this way."""
-    sample: list[Row] = []
+    sample: list[NumberedCells] = []
     with suppress(ReadError):
         sample += first_rows(split(file, delimiter), options)
     return sample
 
 
-def _share_of_commonest_width(sample: list[Row]) -> float:
+def _share_of_commonest_width(sample: list[NumberedCells]) -> float:
     widths = Counter(7 if is_stsb(cells) else len(cells) for _, cells in sample if len(cells) > 1)
     return max(widths.values(), default=0) / max(len(sample), 1)
 

@@ -14,7 +14,7 @@ from typing import Any
 from .grid import filled
 from .layout import read_grid
 from .options import ReadOptions
-from .table import SAMPLE_ROWS, ErrorCell, ReadError, Row, Table
+from .table import SAMPLE_ROWS, ErrorCell, NumberedCells, ReadError, Table
 
 _MAX_UNPACKED_MB = 256  # a workbook's texts are held in memory together
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError)
@@ -65,7 +65,7 @@ def _workbook(path: Path, name: str, computed: bool) -> Iterator[Any]:
         raise ReadError(f"{name} is damaged, or is not an Excel workbook: {error}") from None
 
 
-def _rows(path: Path, name: str, sheet: str) -> Iterator[Row]:
+def _rows(path: Path, name: str, sheet: str) -> Iterator[NumberedCells]:
     with _workbook(path, name, True) as results, _workbook(path, name, False) as written:
         both = zip(results[sheet].rows, written[sheet].values, strict=True)
         for number, (cells, sources) in enumerate(both, start=1):

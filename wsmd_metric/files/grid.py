@@ -6,7 +6,7 @@ from typing import Any
 
 from .cell_values import as_number
 from .options import ReadOptions
-from .table import SAMPLE_ROWS, Row
+from .table import SAMPLE_ROWS, NumberedCells
 
 
 def is_blank(cell: Any) -> bool:
@@ -33,7 +33,7 @@ def is_stsb(cells: Sequence[Any]) -> bool:
     return len(numeric) == 7 and not numeric[0] and numeric[3:] == [True, True, False, False]
 
 
-def first_rows(grid: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
+def first_rows(grid: Iterator[NumberedCells], options: ReadOptions) -> Iterator[NumberedCells]:
     """Yield the sample from which the layout is told: the first rows that are not empty."""
     skip = options.skip_rows or 0
     rows = ((number, cells) for number, cells in grid if number > skip and filled(cells))

@@ -9,10 +9,12 @@ from . import names
 from .cell_values import ends_as_sentence, holds_numbers, is_sentence
 from .grid import filled, filled_columns, without_blanks
 from .options import ReadOptions
-from .table import ReadError, Row
+from .table import NumberedCells, ReadError
 
 
-def find_first_row(name: str, sample: list[Row], options: ReadOptions) -> tuple[Row, bool]:
+def find_first_row(
+    name: str, sample: list[NumberedCells], options: ReadOptions
+) -> tuple[NumberedCells, bool]:
     """Return the table's first row, and whether it is a header."""
     if not sample:
         raise ReadError(f"{name} has no rows.")
@@ -35,7 +37,7 @@ def find_first_row(name: str, sample: list[Row], options: ReadOptions) -> tuple[
     return first, False
 
 
-def named_header(sample: Sequence[Row], options: ReadOptions) -> Row | None:
+def named_header(sample: Sequence[NumberedCells], options: ReadOptions) -> NumberedCells | None:
     """Return the first row with the usual column names, or with those that the flags give."""
     if options.header is False or not sample:
         return None
@@ -52,7 +54,7 @@ def named_header(sample: Sequence[Row], options: ReadOptions) -> Row | None:
     return None
 
 
-def _header_below_narrow_title(name: str, sample: list[Row]) -> Row | None:
+def _header_below_narrow_title(name: str, sample: list[NumberedCells]) -> NumberedCells | None:
     """A title may have several cells, as "Exported by | Maria" has, but fewer than the table."""
     width = mode(filled(cells) for _, cells in sample)
     first_wide = next(row for row in sample if filled(row[1]) >= width)
@@ -63,7 +65,7 @@ def _header_below_narrow_title(name: str, sample: list[Row]) -> Row | None:
     return None
 
 
-def _is_header(name: str, row: Row, sample: list[Row]) -> bool:
+def _is_header(name: str, row: NumberedCells, sample: list[NumberedCells]) -> bool:
     """Judge a row without the usual names by how it differs from the rows below it."""
     number, cells = row[0], without_blanks(row[1])
     below = [other for other_number, other in sample if other_number > number]

@@ -4,14 +4,19 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import mode
 
+from ..common.notices import counted
 from .grid import filled, first_rows, is_stsb
 from .header import find_first_row
 from .options import ReadOptions
-from .table import ReadError, Row, Table, counted, distinct_names
+from .table import NumberedCells, ReadError, Table, distinct_names
 
 
 def read_grid(
-    name: str, path: Path, grid: Callable[[], Iterator[Row]], options: ReadOptions, noun: str
+    name: str,
+    path: Path,
+    grid: Callable[[], Iterator[NumberedCells]],
+    options: ReadOptions,
+    noun: str,
 ) -> Table:
     """Find the table, and check every row's width, so that nothing is scored from a shifted row.
 
@@ -46,7 +51,7 @@ def read_grid(
             cause = f"{name}, {noun} {number}: {count} cells where the table has {expected}."
             raise ReadError(cause, "--delimiter, --quoting or --skip-rows, or mend the row")
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[NumberedCells]:
         for number, cells in grid():
             if number >= start + has_header and filled(cells):
                 padded = [*cells[:width], *[""] * (width - len(cells))]

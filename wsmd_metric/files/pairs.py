@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import inputs
-from ..notices import ROWS_NAMED, name_rows
+from ..common import inputs
+from ..common.notices import ROWS_NAMED, name_rows
+from ..common.rows import IN_PASSAGES, Against, Row
 from .cell_values import as_number
 from .columns import Roles, choose_columns, find_column
 from .grid import is_blank
@@ -27,25 +28,32 @@ _BYTES = re.compile(f"b(?:{_STRING})")
 _LIST = re.compile(rf"\[\s*(?:(?:{_STRING}|null|None)(?:,\s*|\s+|(?=\])))+\]")
 
 
-class Pair(NamedTuple):
-    number: int
+class FileRow(NamedTuple):
+    """A row of a file, with what it holds to score."""
+
+    number: int  # as the user's editor shows it
     cells: list[Any]
-    predictions: list[str]  # one, or one for each system
-    references: list[str]
+    rows: list[Row]  # one, or one for each system
+
+    @property
+    def row(self) -> Row:
+        """The only one, where the file has no systems."""
+        return self.rows[0]
 
 
 class Pairs:
     """Every row is checked when this is made, so a bad one stops a job before any scoring."""
 
-    def __init__(self, table: Table, roles: Roles, has_sources: bool = False) -> None:
-        self.table, self.roles, self._has_sources = table, roles, has_sources
+    def __init__(self, table: Table, roles: Roles, against: Against = Against.REFERENCES) -> None:
+        self.table, self.roles, self.against = table, roles, against
+        self._has_sources = against is Against.PASSAGES
         texts = (row[at] for row in table.sample() for at in roles.predictions + roles.references)
         filled = [str(text).strip() for text in texts if not is_blank(text)]
         self._has_literals = bool(filled) and all(map(_BYTES.fullmatch, filled))
         self.count, blank_count, blank_rows = 0, 0, []
         for pair in self:
             self.count += 1
-            if all(map(is_blank, pair.predictions + pair.references)):
+            if all(map(is_blank, [*(row.prediction for row in pair.rows), *pair.row.others])):
                 blank_count += 1
                 if blank_count <= ROWS_NAMED:
                     blank_rows.append(pair.number)
@@ -61,7 +69,7 @@ class Pairs:
             self.notes.append("One column is both prediction and reference, so it matches itself.")
         self.notes.append(self._note_on_columns())
 
-    def __iter__(self) -> Iterator[Pair]:
+    def __iter__(self) -> Iterator[FileRow]:
         for number, cells in self.table.rows():
             size = sum(len(cell) for cell in cells if isinstance(cell, str | bytes))
             if size > MAX_ROW_CHARACTERS:
@@ -78,18 +86,18 @@ class Pairs:
                 where = self._place(number, self.roles.references[0])
                 raise ReadError(f"{where} is an empty list; each row needs at least one reference.")
             if not self._has_sources:  # a passage keeps its index, which evidence names
-                found = [(item, column) for item, column in found if not is_blank(item)] or found[
-                    :1
-                ]
+                filled = [(item, column) for item, column in found if not is_blank(item)]
+                found = filled or found[:1]
             references = [self._text(item, number, column) for item, column in found]
-            yield Pair(number, cells, predictions, references)
+            yield FileRow(
+                number, cells, [Row.of(one, references, self.against) for one in predictions]
+            )
 
     def _note_on_columns(self) -> str:
         columns, roles = self.table.columns, self.roles
         predictions = ", ".join(columns[at] for at in roles.predictions[:30])
         references = ", ".join(columns[at] for at in roles.references[:30])
-        other_side = "sources" if self._has_sources else "references"
-        note = f"Predictions: {predictions}; {other_side}: {references}"
+        note = f"Predictions: {predictions}; {self.against.value}: {references}"
         if roles.label is not None:
             note += f"; labels: {columns[roles.label]}"
         if roles.by_order:
@@ -109,7 +117,7 @@ class Pairs:
         # Spreadsheets store the text 42 as a number.
         is_number = isinstance(cell, int | float) and math.isfinite(cell)
         is_source = self._has_sources and column in self.roles.references
-        advice = inputs.IN_PASSAGES if is_source else ""
+        advice = IN_PASSAGES if is_source else ""
         return inputs.as_text(str(cell) if is_number else cell, where, advice)
 
     def _place(self, number: int, column: int) -> str:
@@ -128,7 +136,7 @@ class Pairs:
             values.append(value)
         return inputs.as_labels(values)
 
-    def column(self, name: str, rows: Iterable[Pair] | None = None) -> list[Any]:
+    def column(self, name: str, rows: Iterable[FileRow] | None = None) -> list[Any]:
         at = find_column(self.table, name)
         return [row.cells[at] for row in rows or self]
 
@@ -136,11 +144,11 @@ class Pairs:
         """Return the two sides as lists, for work that takes one reference a row."""
         pairs = list(self)
         for pair in pairs:
-            if len(pair.references) > 1:
+            if len(pair.row.others) > 1:
                 where = f"{self.table.name}, {self.table.noun} {pair.number},"
                 cause = f"{where} has several references; this takes one."
                 raise ReadError(cause, "--reference-column")
-        return [pair.predictions[0] for pair in pairs], [pair.references[0] for pair in pairs]
+        return [pair.row.prediction for pair in pairs], [pair.row.others[0] for pair in pairs]
 
 
 def _items(cell: Any, unpack: bool) -> list[Any]:
@@ -160,7 +168,7 @@ def open_pairs(
     *,
     systems: bool = False,
     beside: Sequence[str] = (),
-    sources: bool = False,
+    against: Against = Against.REFERENCES,
 ) -> Iterator[Pairs]:
     """Open and check a file of pairs.
 
@@ -169,7 +177,7 @@ def open_pairs(
         options: The flags that the user gave.
         systems: Whether there may be a column of predictions for each of several systems.
         beside: Names of columns that are never taken for texts.
-        sources: Whether the texts are checked against sources in place of references.
+        against: Whether the other texts are references, or the passages of a source.
 
     Yields:
         The pairs, which can be read again and again until the block ends.
@@ -179,4 +187,4 @@ def open_pairs(
         raise ValueError("This takes one set of predictions. For several, use wsmd compare.")
     with ExitStack() as stack:
         table = open_table(path, options, stack, systems)
-        yield Pairs(table, choose_columns(table, options, systems, beside, sources), sources)
+        yield Pairs(table, choose_columns(table, options, systems, beside, against), against)

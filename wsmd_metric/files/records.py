@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .options import ReadOptions
-from .table import MAX_ROW_CHARACTERS, ReadError, Row, Table, distinct_names, row_too_long
+from .table import MAX_ROW_CHARACTERS, NumberedCells, ReadError, Table, distinct_names, row_too_long
 from .text_file import TextFile
 
 _BATCH = 256
@@ -35,7 +35,7 @@ def read_json(file: TextFile) -> Table:
                 )
             yield number, record
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[NumberedCells]:
         return ((number, [record.get(key) for key in columns]) for number, record in records())
 
     noun = "line" if array is None else "row"
@@ -50,7 +50,7 @@ def read_parquet(path: Path, name: str) -> Table:
         if group.total_byte_size > 4 * MAX_ROW_CHARACTERS * max(group.num_rows, 1):
             raise row_too_long(name, "a row")
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[NumberedCells]:
         with _parquet_file(path, name) as file:
             yield from _arrow_rows(file.iter_batches(_BATCH, use_threads=False))
 
@@ -94,7 +94,7 @@ def read_dataset(options: ReadOptions) -> Table:
     return Table(name, data.column_names, rows, loaded._fingerprint, "row", types=types)
 
 
-def _arrow_rows(batches: Iterable[Any]) -> Iterator[Row]:
+def _arrow_rows(batches: Iterable[Any]) -> Iterator[NumberedCells]:
     columns = ([column.to_pylist() for column in batch.columns] for batch in batches)
     return enumerate((list(row) for batch in columns for row in zip(*batch, strict=True)), start=1)
 
@@ -108,7 +108,7 @@ def read_line_files(files: Sequence[TextFile], columns: list[str]) -> Table:
         listed = ", ".join(f"{file.name} has {n}" for file, n in zip(files, counts, strict=True))
         raise ReadError(f"The numbers of lines differ: {listed}.")
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[NumberedCells]:
         end = last if len(set(counts)) > 1 else None
         both = islice(zip(*(file.lines() for file in files), strict=False), end)
         return enumerate(([line.rstrip("\r\n") for line in lines] for lines in both), start=1)

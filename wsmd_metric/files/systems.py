@@ -4,18 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ..inputs import as_groups
-from ..notices import printable
+from ..common.inputs import as_groups
+from ..common.notices import printable
 from .cell_values import as_number
 from .columns import find_column
 from .names import matching, plain_name
-from .pairs import Pair, Pairs
+from .pairs import FileRow, Pairs
 from .table import ReadError
 
 
 class System(NamedTuple):
     texts: list[str]
-    rows: list[Pair]  # where each text stands in the file
+    rows: list[FileRow]  # where each text stands in the file
 
 
 def side_by_side(pairs: Pairs) -> dict[str, System]:
@@ -23,7 +23,8 @@ def side_by_side(pairs: Pairs) -> dict[str, System]:
     rows = list(pairs)
     names = (printable(pairs.table.columns[column]) for column in pairs.roles.predictions)
     return {
-        name: System([row.predictions[at] for row in rows], rows) for at, name in enumerate(names)
+        name: System([row.rows[at].prediction for row in rows], rows)
+        for at, name in enumerate(names)
     }
 
 
@@ -34,18 +35,18 @@ def stacked(pairs: Pairs, system_column: str, segment_column: str | None) -> dic
     """
     rows, noun = list(pairs), pairs.table.noun
     names = as_groups(pairs.column(system_column, rows), system_column)
-    inputs: list[Hashable] = [tuple(row.references) for row in rows]
+    inputs: list[Hashable] = [tuple(row.row.others) for row in rows]
     if segment_column:
         inputs = [str(cell).strip() for cell in pairs.column(segment_column, rows)]
 
-    outputs: dict[str, dict[Hashable, Pair]] = defaultdict(dict)
-    first_rows: dict[Hashable, Pair] = {}
+    outputs: dict[str, dict[Hashable, FileRow]] = defaultdict(dict)
+    first_rows: dict[Hashable, FileRow] = {}
     repeats: Counter[Hashable] = Counter()
     for row, name, of_input in zip(rows, names, inputs, strict=True):
         repeats[name, of_input] += 1
         key = of_input, repeats[name, of_input]
         outputs[name][key] = row
-        if (first := first_rows.setdefault(key, row)).references != row.references:
+        if (first := first_rows.setdefault(key, row)).row.others != row.row.others:
             raise ValueError(
                 f"{pairs.table.name}: {noun}s {first.number} and {row.number} have one segment, "
                 "but different references."
@@ -60,7 +61,7 @@ def stacked(pairs: Pairs, system_column: str, segment_column: str | None) -> dic
                 f"needs every system's output for every {shared}."
             )
         lined_up = [by_key[key] for key in first_rows]
-        systems[name] = System([row.predictions[0] for row in lined_up], lined_up)
+        systems[name] = System([row.row.prediction for row in lined_up], lined_up)
     return systems
 
 
@@ -86,7 +87,7 @@ def _column_of(pairs: Pairs, system: str, name: str) -> int:
     return found[0]
 
 
-def _number(pairs: Pairs, row: Pair, column: int) -> float:
+def _number(pairs: Pairs, row: FileRow, column: int) -> float:
     if (number := as_number(row.cells[column])) is None:
         table, cell = pairs.table, str(row.cells[column])[:60]
         where = f"{table.name}, {table.noun} {row.number}, {table.columns[column]}"

@@ -9,7 +9,7 @@ from typing import Any
 MAX_ROW_CHARACTERS = 1_000_000
 SAMPLE_ROWS = 60
 
-Row = tuple[int, list[Any]]  # its number as the user's editor shows it, and its cells
+NumberedCells = tuple[int, list[Any]]  # its number as the user's editor shows it, and its cells
 
 
 class ReadError(ValueError):
@@ -33,7 +33,7 @@ class ErrorCell:
 class Table:
     name: str
     columns: list[str]
-    rows: Callable[[], Iterator[Row]]  # from the start at each call, in constant memory
+    rows: Callable[[], Iterator[NumberedCells]]  # from the start at each call, in constant memory
     origin: list[Path] | str  # its files, or a data set's own fingerprint
     noun: str = "line"
     has_header: bool = True
@@ -44,6 +44,13 @@ class Table:
 
     def sample(self) -> list[list[Any]]:
         return [cells for _, cells in islice(self.rows(), SAMPLE_ROWS)]
+
+    def sample_to_score(self) -> list[list[Any]]:
+        """Return the first rows, and refuse a table that has none."""
+        if not (sample := self.sample()):
+            lacking = "a header, but no rows" if self.columns else "no rows"
+            raise ReadError(f"{self.name} has {lacking} to score.")
+        return sample
 
     def listed_columns(self) -> str:
         return f"It has: {', '.join(self.columns[:30])}{', ...' * (len(self.columns) > 30)}."
@@ -59,11 +66,6 @@ def distinct_names(names: Iterable[str]) -> list[str]:
             name = f"{base}_{taken[base]}"
         taken[name] = 1
     return list(taken)
-
-
-def counted(count: int, noun: str) -> str:
-    """Return such words as "1 row" or "2,000 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def row_too_long(name: str, where: str) -> ReadError:

@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from ..grouping import in_groups
-from ..notices import printable
+from ..common.grouping import in_groups
+from ..common.notices import printable
 from .cell_values import as_number
 from .table import Table
 
@@ -56,8 +56,16 @@ def _as_text(cell: Any) -> str | None:
 def _inert(cell: Any, on_terminal: bool) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     text = _as_text(cell) or ""
-    is_formula = text.lstrip()[:1] in ("=", "+", "-", "@") and as_number(text) is None
-    return "'" * is_formula + (printable(text) if on_terminal else text)
+    return "'" * _is_formula(text) + (printable(text) if on_terminal else text)
+
+
+def unguarded(text: str) -> str:
+    """Return the text of a CSV or TSV cell as it was before it got that apostrophe."""
+    return text[1:] if text.startswith("'") and _is_formula(text[1:]) else text
+
+
+def _is_formula(text: str) -> bool:
+    return text.lstrip()[:1] in ("=", "+", "-", "@") and as_number(text) is None
 
 
 def _quoted(text: str, delimiter: str) -> str:

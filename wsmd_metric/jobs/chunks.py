@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..files.pairs import Pair
-from ..notices import LongTextError
-from ..scorer import WSMD
+from ..common.notices import LongTextError
+from ..common.rows import Row
+from ..files.pairs import FileRow
+from ..scorer import WSMD, engine_of
 from ..scoring.results import OPTIONAL_MEASURES
 from .ledger import FIRST_COLUMNS
 
@@ -18,24 +19,22 @@ _CHARACTERS = 500_000
 class Chunk(NamedTuple):
     start: int
     numbers: list[int]  # as the file counts its rows
-    predictions: list[str]
-    references: list[list[str]]
+    rows: list[Row]
 
 
 # Gives each chunk's start and its rows for the ledger, in any order.
 Runner = Callable[[WSMD, Iterator[Chunk], str], Iterator[tuple[int, np.ndarray]]]
 
 
-def chunks_of(pairs: Iterable[Pair]) -> Iterator[Chunk]:
-    chunk, size = Chunk(0, [], [], []), 0
+def chunks_of(pairs: Iterable[FileRow]) -> Iterator[Chunk]:
+    chunk, size = Chunk(0, [], []), 0
     for pair in pairs:
         chunk.numbers.append(pair.number)
-        chunk.predictions.append(pair.predictions[0])
-        chunk.references.append(pair.references)
-        size += sum(map(len, pair.predictions + pair.references))
+        chunk.rows.append(pair.row)
+        size += len(pair.row.prediction) + sum(map(len, pair.row.others))
         if len(chunk.numbers) == _ROWS or size >= _CHARACTERS:
             yield chunk
-            chunk, size = Chunk(chunk.start + len(chunk.numbers), [], [], []), 0
+            chunk, size = Chunk(chunk.start + len(chunk.numbers), [], []), 0
     if chunk.numbers:
         yield chunk
 
@@ -47,7 +46,7 @@ def ledger_columns(scorer: WSMD) -> list[str]:
 
 def score_chunk(scorer: WSMD, chunk: Chunk, noun: str) -> np.ndarray:
     try:
-        scores = scorer.score(chunk.predictions, chunk.references, quiet=True)
+        scores = engine_of(scorer).score(chunk.rows, quiet=True)
     except LongTextError as error:
         raise error.renumbered(chunk.numbers, noun) from None
     columns = [

@@ -10,19 +10,18 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..atomic import remove_drafts
-from ..files.pairs import Pair, Pairs
+from ..common.atomic import remove_drafts
+from ..common.notices import Trouble, progress_bar
+from ..common.signatures import digest
+from ..files.pairs import FileRow, Pairs
 from ..files.table import distinct_names
 from ..files.writers import write_rows
-from ..notices import Trouble, progress_bar
 from ..scorer import WSMD
 from ..scoring.fitting import warn_if_small
 from ..scoring.results import MEASURES, OPTIONAL_MEASURES, Scores
 from ..scoring.review import warn_of_troubles
-from ..settings import digest
-from ..storage.upgrading import earlier_signatures
 from .chunks import Runner, chunks_of, ledger_columns, run_here
-from .ledger import Ledger, claim, discard, input_fingerprint, open_ledger
+from .ledger import Ledger, claim, discard, input_fingerprint, open_ledger, set_aside_if_outdated
 
 
 class ScoredFile:
@@ -32,7 +31,7 @@ class ScoredFile:
         self.pairs, self.scorer, self._ledger = pairs, scorer, ledger
         self.signature, self._measures = scorer.signature, ("distance", *scorer.measures)
 
-    def rows(self) -> Iterator[tuple[Pair, dict[str, float]]]:
+    def rows(self) -> Iterator[tuple[FileRow, dict[str, float]]]:
         """Yield each pair, with its values by the ledger's names."""
         names, blocks = self._ledger.columns, self._ledger.blocks()
         values = (dict(zip(names, row, strict=True)) for block in blocks for row in block.tolist())
@@ -43,7 +42,7 @@ class ScoredFile:
         read = dict(
             zip(self._ledger.columns, self._ledger.read(0, self.pairs.count).T, strict=True)
         )
-        fields = {"probabilities": None} | {MEASURES[name]: read[name] for name in self._measures}
+        fields = {MEASURES[name]: read[name] for name in self._measures}
         return Scores(**fields, troubles=read["troubles"].astype(int), signature=self.signature)
 
     def means(self) -> dict[str, float]:
@@ -55,13 +54,13 @@ class ScoredFile:
         column = self._ledger.columns.index("troubles")
         if any(block[:, column].any() for block in self._ledger.blocks()):
             rows = (
-                (pair.number, int(values["troubles"]), pair.predictions + pair.references)
+                (pair.number, int(values["troubles"]), pair.row.texts)
                 for pair, values in self.rows()
             )
             warn_of_troubles(rows, self.scorer.max_tokens, noun=self.pairs.table.noun)
 
     def write(self, file: IO[bytes], kind: str, *, with_signature: bool = True) -> None:
-        # The later measures come last, so that the first release's columns keep their places.
+        # Measures that only some presets have come last, so the other columns keep their places.
         later = [name for name in self._measures if name in OPTIONAL_MEASURES]
         names = [name for name in self._measures if name not in later]
         names += ["note", *["signature"] * with_signature, *later]
@@ -114,13 +113,15 @@ def run_job(
     fingerprint = input_fingerprint(pairs.table.origin)
     if scorer.needs_fit:
         warn_if_small(2 * pairs.count)
-        scorer.fit(text for pair in pairs for text in pair.predictions + pair.references)
+        scorer.fit(text for pair in pairs for text in pair.row.texts)
     reading = _digest_of_reading(pairs)
     identity = {"input": fingerprint, "reading": reading, "signature": scorer.signature}
-    signatures = earlier_signatures(scorer.signature, scorer._method.encoder)
-    earlier = [identity | {"signature": signature} for signature in signatures]
-    earlier.append(identity | {"reading": _digest_of_reading(map(_as_read_earlier, pairs))})
-    with open_ledger(folder, [identity, *earlier], pairs.count, ledger_columns(scorer)) as ledger:
+    if moved_to := set_aside_if_outdated(folder, scorer.signature):
+        say(
+            "The interrupted run has an earlier method's scores, so this one starts again. "
+            f"Its folder is kept as {moved_to}."
+        )
+    with open_ledger(folder, identity, pairs.count, ledger_columns(scorer)) as ledger:
         if finished := ledger.finished_rows():
             say(f"Resuming: {finished:,} of {pairs.count:,} rows are scored already.")
         missing = (
@@ -141,16 +142,12 @@ def run_job(
         yield scored
 
 
-def _digest_of_reading(pairs: Iterable[Pair]) -> str:
+def _digest_of_reading(pairs: Iterable[FileRow]) -> str:
     reading = ""
     for chunk in chunks_of(pairs):
-        reading = digest(reading, repr(chunk))
+        predictions = [row.prediction for row in chunk.rows]
+        others = [list(row.others) for row in chunk.rows]
+        # This spelling is part of the format `wsmd-job`.
+        spelled = f"start={chunk.start}, numbers={chunk.numbers}, predictions={predictions}"
+        reading = digest(reading, f"Chunk({spelled}, references={others})")
     return reading
-
-
-def _as_read_earlier(pair: Pair) -> Pair:
-    """Releases up to 0.2 dropped the spaces before a CSV cell, which change no score."""
-    return pair._replace(
-        predictions=[text.lstrip(" ") for text in pair.predictions],
-        references=[text.lstrip(" ") for text in pair.references],
-    )

@@ -1,11 +1,12 @@
 """A job's scores on disk, so that memory does not grow and an interrupted run can go on.
 
 `job.json` says what they are scores of, and names the columns. `scores.bin` has a little-endian
-float64 for each column of each row and, from version 2, a checksum of the row in one more. A row
-that is not scored yet holds NaN.
+float64 for each column of each row, and a checksum of the row in one more. A row that is not scored
+yet holds NaN.
 """
 
 import hashlib
+import itertools
 import json
 import os
 import zlib
@@ -17,9 +18,8 @@ from typing import IO, Any
 import numpy as np
 from filelock import FileLock, Timeout
 
-from ..atomic import replacing
-from ..settings.releases import flags_for_release
-from ..storage import require_format
+from ..common.atomic import replacing
+from ..storage import migrate, require_format
 
 _FORMAT, _VERSION = "wsmd-job", 2
 FIRST_COLUMNS = ("distance", "similarity", "probability", "troubles")
@@ -45,30 +45,24 @@ def input_fingerprint(origin: list[Path] | str) -> str:
 
 
 class Ledger:
-    def __init__(self, file: IO[bytes], rows: int, columns: Sequence[str], checked: bool) -> None:
-        self._file, self.rows, self.columns, self._checked = file, rows, list(columns), checked
-        self.row_type = np.dtype(("<f8", len(columns) + checked))
+    def __init__(self, file: IO[bytes], rows: int, columns: Sequence[str]) -> None:
+        self._file, self.rows, self.columns = file, rows, list(columns)
+        self.row_type = np.dtype(("<f8", len(columns) + 1))
 
     def read(self, start: int, count: int) -> np.ndarray:
         """Return some rows. A damaged one reads as one that is not scored yet."""
         self._file.seek(start * self.row_type.itemsize)
         stored = np.frombuffer(self._file.read(count * self.row_type.itemsize), self.row_type)
         values = stored[:, : len(self.columns)]
-        # Without a checksum zeros still show: no row has both distance 0 and similarity 0.
-        sound = (
-            stored[:, -1] == _checksums(start, values)
-            if self._checked
-            else values[:, :2].any(axis=1)
-        )
+        sound = stored[:, -1] == _checksums(start, values)
         return np.where(np.reshape(sound, (-1, 1)), values, np.nan)
 
     def has(self, start: int, count: int) -> bool:
         return not np.isnan(self.read(start, count)).any()
 
     def write(self, start: int, values: np.ndarray) -> None:
-        stored = np.column_stack([values, _checksums(start, values)]) if self._checked else values
         self._file.seek(start * self.row_type.itemsize)
-        self._file.write(stored.astype("<f8").tobytes())
+        self._file.write(_as_stored(start, values))
         self._file.flush()
         os.fsync(self._file.fileno())
 
@@ -77,6 +71,10 @@ class Ledger:
 
     def finished_rows(self) -> int:
         return sum(int((~np.isnan(block).any(axis=1)).sum()) for block in self.blocks())
+
+
+def _as_stored(start: int, values: np.ndarray) -> bytes:
+    return np.column_stack([values, _checksums(start, values)]).astype("<f8").tobytes()
 
 
 def _checksums(start: int, values: np.ndarray) -> np.ndarray:
@@ -109,9 +107,9 @@ def discard(folder: Path) -> None:
 
 @contextmanager
 def open_ledger(
-    folder: Path, identities: list[dict[str, Any]], rows: int, columns: Sequence[str]
+    folder: Path, identity: dict[str, Any], rows: int, columns: Sequence[str]
 ) -> Iterator[Ledger]:
-    """An identity has the keys input, reading and signature. The first is the present form."""
+    """Open the job's ledger, or begin one. `identity` has the keys input, reading and signature."""
     index, scores = folder / "job.json", folder / "scores.bin"
     if not index.exists():
         with scores.open("wb") as file:  # in full now, so that a small disk shows before scoring
@@ -120,12 +118,14 @@ def open_ledger(
                 file.write(np.full(shape, np.nan, "<f8").tobytes())
             file.flush()
             os.fsync(file.fileno())
-        header = {"format": _FORMAT, "format_version": _VERSION, "columns": columns}
-        with replacing(index) as draft:
-            draft.write_text(json.dumps(header | identities[0]))
-    checked = _version_of_same_job(folder, identities) > 1
+        _write_header(index, columns, identity)
+    stored = _header_of_same_job(folder, identity)
+    if (migrated := migrate.job_scores(stored, scores)) is not None:
+        with replacing(scores) as draft:
+            draft.write_bytes(_as_stored(0, migrated))
+        _write_header(index, columns, identity)
     with scores.open("rb+") as file:
-        ledger = Ledger(file, rows, columns, checked)
+        ledger = Ledger(file, rows, columns)
         if scores.stat().st_size != rows * ledger.row_type.itemsize:
             raise _damaged(folder)
         try:
@@ -135,24 +135,44 @@ def open_ledger(
                 discard(folder)
 
 
-def _version_of_same_job(folder: Path, identities: list[dict[str, Any]]) -> int:
+def set_aside_if_outdated(folder: Path, signature: str) -> Path | None:
+    """Move away a run that today's scorer cannot go on with, and return where it went."""
+    if not (folder / "job.json").exists() or not migrate.is_outdated(_header(folder), signature):
+        return None
+    names = (folder.with_name(f"{folder.name}.old-{number}") for number in itertools.count(1))
+    aside = next(name for name in names if not name.exists())
+    aside.mkdir()
+    for name in ("job.json", "scores.bin"):
+        (folder / name).rename(aside / name)
+    return aside
+
+
+def _write_header(path: Path, columns: Sequence[str], identity: dict[str, Any]) -> None:
+    header = {"format": _FORMAT, "format_version": _VERSION, "columns": columns}
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(header | identity))
+
+
+def _header(folder: Path) -> dict[str, Any]:
     try:
         stored = json.loads((folder / "job.json").read_text())
         (folder / "scores.bin").stat()
     except (ValueError, FileNotFoundError):
         raise _damaged(folder) from None
-    version = require_format(stored, _FORMAT, _VERSION, folder)
+    require_format(stored, _FORMAT, _VERSION, folder)
+    if not all(isinstance(stored.get(key), str) for key in _CHANGED):
+        raise _damaged(folder)
+    return stored
+
+
+def _header_of_same_job(folder: Path, identity: dict[str, Any]) -> dict[str, Any]:
+    stored = _header(folder)
     for key, description in _CHANGED.items():
-        if all(stored.get(key) != identity[key] for identity in identities):
-            flags = key == "signature" and flags_for_release(
-                str(stored.get(key)), identities[0][key]
-            )
-            way_on = f"It began with an earlier version's numbers: add {flags} to go on. "
+        if stored[key] != identity[key]:
             raise ValueError(
-                f"Cannot resume the run in {folder}: {description} changed. "
-                f"{way_on if flags else ''}{_WAY_OUT}"
+                f"Cannot resume the run in {folder}: {description} changed. {_WAY_OUT}"
             )
-    return version
+    return stored
 
 
 def _damaged(folder: Path) -> ValueError:

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..extras import require
+from ..common.extras import require
+from ..common.rows import Row
 from ..scorer import WSMD
 from .chunks import Chunk, Runner, ledger_columns, score_chunk
 
@@ -46,7 +47,8 @@ class _ScoreChunks:
         self._scorer, self._signature, self._noun = scorer, signature, noun
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
-        chunk = Chunk(*json.loads(row["chunk"]))
+        start, numbers, rows = json.loads(row["chunk"])
+        chunk = Chunk(start, numbers, [Row(*fields) for fields in rows])
         try:
             if self._scorer.signature != self._signature:
                 raise ValueError(f"A Ray worker has another model: {self._scorer.signature}")

@@ -9,11 +9,13 @@ from typing import Any
 import datasets
 import evaluate
 
-from .. import inputs
-from ..analysis.report import report
+from ..analysis.summary import summary_of
+from ..common import inputs
+from ..common.rows import as_rows
+from ..common.values import checked, flag
+from ..presets.choosing import against_of, merge_options
+from ..presets.table import PRESETS
 from ..scorer import WSMD
-from ..settings import PRESETS, checks_sources, merge_options
-from ..settings.values import checked, flag
 from ..storage.scorer_folder import recipe_for
 
 _DESCRIPTION = """\
@@ -199,7 +201,8 @@ def _is_within_bootstrap() -> bool:
 def _checked_rows(
     predictions: Any, references: Any, labels: Any, preset: str
 ) -> dict[str, list[Any]]:
-    texts, choices = inputs.as_rows(predictions, references, checks_sources(preset))
+    rows = as_rows(predictions, references, against_of(preset))
+    texts, choices = [row.prediction for row in rows], [row.others for row in rows]
     numbers = [_NO_LABEL] * len(texts) if labels is None else inputs.as_numbers(labels)
     inputs.require_same_length(predictions=texts, labels=numbers)
     return {"predictions": texts, "references": choices, "labels": numbers}
@@ -215,4 +218,4 @@ def _score(scorer: WSMD, rows: dict[str, Any], labels: Any, per_row: bool) -> di
         labels = inputs.as_labels(labels)
         inputs.require_same_length(predictions=rows["predictions"], labels=labels)
     scores = scorer.score(rows["predictions"], rows["references"])
-    return report(scores, labels, scorer.threshold, per_row)
+    return summary_of(scores, labels, scorer.threshold, per_row)

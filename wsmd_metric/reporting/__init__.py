@@ -1,7 +1,6 @@
 """One page on a whole data set: its scores, its kinds of error, and its worst rows."""
 
-from .building import report, report_on
-from .examining import Output
+from .building import Output, report, report_on
 from .result import Report
 
 __all__ = ["Output", "Report", "report", "report_on"]

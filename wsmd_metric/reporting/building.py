@@ -2,22 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from .. import inputs
-from ..explanation import MOST_WORDS
-from ..files.table import counted
-from ..notices import Trouble, warn
-from ..scorer import WSMD
+from ..common import inputs
+from ..common.notices import Trouble, counted, warn
+from ..common.rows import Row, as_others
+from ..explain.building import MOST_WORDS
+from ..scorer import WSMD, engine_of
 from ..scoring.review import advice
-from .examining import Examined, Output, errors_under, examine
-from .result import Group, Report, ShownRow
+from .parts import Group, ShownRow
+from .result import Report
 from .worst_rows import WORST_IN_ALL, WORST_OF_EACH, WorstRows
 
 _MOST_GROUPS = 200
 _LONGEST_NAME = 200
 _ROWS_NAMED = 5
+
+
+class Output(NamedTuple):
+    """One system's row."""
+
+    name: str  # such as "line 12"
+    labels: Sequence[object]  # its system and its group, as far as there are any
+    row: Row
 
 
 def report(
@@ -48,7 +57,8 @@ def report(
         1
     """
     scorer = scorer or WSMD()
-    choices = inputs.as_references(references, scorer.settings.checks_sources)
+    against = engine_of(scorer).against
+    choices = as_others(references, against)
     groups = [[] for _ in choices] if by is None else [[name] for name in inputs.as_list(by, "by")]
     systems = predictions if isinstance(predictions, Mapping) else {None: predictions}
     outputs = []
@@ -58,7 +68,7 @@ def report(
         inputs.require_same_length(by=groups, references=choices)
         of_system = [] if system is None else [system]
         outputs += [
-            Output(f"row {row}", [*of_system, *groups[row]], text, choices[row])
+            Output(f"row {row}", [*of_system, *groups[row]], Row.of(text, choices[row], against))
             for row, text in enumerate(texts)
         ]
     return report_on(outputs, scorer)
@@ -73,15 +83,19 @@ def report_on(outputs: Sequence[Output], scorer: WSMD) -> Report:
     errors: dict[str, Counter[str]] = defaultdict(Counter)
     worst, unexplained = WorstRows(group_of), []
 
-    def receive(row: Examined) -> None:
+    engine = engine_of(scorer)
+    batch = engine.split([output.row for output in outputs])
+    troubles = [0] * len(outputs)
+    for row in engine.method.examine(batch):
+        troubles[row.position] = row.troubles
         scores[group_of[row.position]].append(row.score)
         errors[group_of[row.position]].update(row.errors or ())
         if row.errors is None:
             unexplained.append(row.position)
         worst.add(row)
 
-    troubles, signature = examine(outputs, scorer, receive)
-    kinds = errors_under(scorer.settings)
+    engine.tell(batch.rows, troubles, quiet=True)
+    kinds = engine.method.error_kinds
     shown = [
         ShownRow(
             name=outputs[row.position].name,
@@ -99,14 +113,14 @@ def report_on(outputs: Sequence[Output], scorer: WSMD) -> Report:
     for note in notes:
         warn(note)
     return Report(
-        measure="support" if scorer.settings.checks_sources else "similarity",
+        measure=engine.method.score_name,
         groups={
             name: Group(np.array(values), {kind: errors[name][kind] for kind in kinds})
             for name, values in scores.items()
         },
         worst=shown,
         notes=[*notes, *_notes_on_choice(len(shown), len(outputs))],
-        signature=signature,
+        signature=batch.signature,
     )
 
 
@@ -126,7 +140,7 @@ def _notes_on_troubles(
         flagged = [output for output, flags in zip(outputs, troubles, strict=True) if flags & kind]
         if first := flagged[:_ROWS_NAMED]:
             names = ", ".join(output.name for output in first) + ", ..." * (flagged != first)
-            texts = [text for output in first for text in (output.prediction, *output.references)]
+            texts = [text for output in first for text in output.row.texts]
             told = advice(kind, texts, scorer.max_tokens)
             yield f"In {counted(len(flagged), 'row')} ({names}), {told}"
 

@@ -3,15 +3,12 @@
 import base64
 import hashlib
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..explanation.html import STYLE, escape, framed, whole_page
-from ..files.table import counted
-
-if TYPE_CHECKING:
-    from .result import Group, Report, ShownRow
+from ..common.notices import counted
+from ..explain.html import STYLE, escape, framed, whole_page
+from .parts import Group, ReportParts, ShownRow
 
 _STYLE, _SCRIPT = (
     (files(__package__) / name).read_text(encoding="utf-8") for name in ("style.css", "filter.js")
@@ -28,7 +25,7 @@ _MEANINGS = {
 }
 
 
-def as_page(report: "Report") -> str:
+def as_page(report: ReportParts) -> str:
     kinds = list(next(iter(report.groups.values())).errors)
     rows = sum(len(group.scores) for group in report.groups.values())
     meanings = "".join(f"<li><b>{kind.capitalize()}</b>: {_MEANINGS[kind]}.</li>" for kind in kinds)
@@ -47,7 +44,7 @@ def as_page(report: "Report") -> str:
     return whole_page(title, body, report.signature, STYLE + _STYLE, f"'sha256-{script_hash}'")
 
 
-def _scores(report: "Report") -> str:
+def _scores(report: ReportParts) -> str:
     cards = []
     for name, group in report.groups.items():
         low, median, high = np.percentile(group.scores, [10, 50, 90])
@@ -60,7 +57,7 @@ def _scores(report: "Report") -> str:
     return f'<div class="cards">{"".join(cards)}</div>'
 
 
-def _histogram(group: "Group") -> str:
+def _histogram(group: Group) -> str:
     counts, edges = np.histogram(group.scores.clip(0, 1), _BINS, (0, 1))
     bars = "".join(
         f'<i style="height:{count / counts.max():.0%}" '
@@ -71,7 +68,7 @@ def _histogram(group: "Group") -> str:
     return f'<div class="bars" role="img" aria-label="Distribution of scores">{bars}</div>{axis}'
 
 
-def _errors(report: "Report", kinds: list[str]) -> str:
+def _errors(report: ReportParts, kinds: list[str]) -> str:
     header = "".join(f"<th>{kind.capitalize()}</th>" for kind in kinds)
     rows = []
     for name, group in report.groups.items():
@@ -86,7 +83,7 @@ def _errors(report: "Report", kinds: list[str]) -> str:
     return f'<div class="wsmd-table">{table}</div>'
 
 
-def _filters(report: "Report", kinds: list[str]) -> str:
+def _filters(report: ReportParts, kinds: list[str]) -> str:
     errors = "".join(f'<option value="{kind}">{kind.capitalize()}</option>' for kind in kinds)
     groups = "".join(
         f'<option value="{index}">{escape(name)}</option>'
@@ -101,7 +98,7 @@ def _filters(report: "Report", kinds: list[str]) -> str:
     )
 
 
-def _row(report: "Report", row: "ShownRow") -> str:
+def _row(report: ReportParts, row: ShownRow) -> str:
     about = [row.name, *([row.group] if len(report.groups) > 1 else []), *row.errors]
     return (
         f'<article data-group="{list(report.groups).index(row.group)}" '

@@ -1,35 +1,15 @@
-"""What a report holds."""
+"""A report, and the forms that it can take."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from ..atomic import replacing
-from ..files.table import counted
+from ..common.atomic import replacing
+from ..common.notices import counted
 from .page import as_page
+from .parts import ReportParts
 
 
-class Group(NamedTuple):
-    """The rows of one system, or with one value of `by`."""
-
-    scores: np.ndarray
-    errors: dict[str, int]  # for each kind, the rows that have it
-
-
-class ShownRow(NamedTuple):
-    name: str
-    group: str
-    score: float
-    errors: list[str]
-    html: str
-
-
-@dataclass(frozen=True, repr=False)
-class Report:
+class Report(ReportParts):
     """A data set's scores and errors. It prints as a summary, and renders in a notebook.
 
     Attributes:
@@ -40,12 +20,6 @@ class Report:
         notes: The rows that need a look, and what the report leaves out.
         signature: The scorer's.
     """
-
-    measure: str
-    groups: dict[str, Group]
-    worst: Sequence[ShownRow]
-    notes: Sequence[str]
-    signature: str
 
     def to_html(self) -> str:
         """Return a whole page, which loads nothing from elsewhere."""

@@ -1,1 +1,1 @@
-"""Runs a method over many rows. `wsmd_metric.scorer` is its public face."""
+"""What every method needs to score many rows: batches, a cache, reviews and results."""

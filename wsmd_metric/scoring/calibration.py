@@ -1,23 +1,14 @@
 """A logistic model on the per-head terms."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from ..settings import digest
+from ..common.signatures import digest
 from .results import HeadScores
 
 _FLOOR = 1e-3  # terms below this are all "no change"
-
-
-def require_calibratable(measures: Collection[str]) -> None:
-    if "contradiction" in measures:
-        raise ValueError(
-            "The grounding or strict preset cannot be calibrated: a calibration reads only the "
-            "word and structure terms, and would ignore the entailment check."
-        )
 
 
 def features(scores: HeadScores) -> np.ndarray:

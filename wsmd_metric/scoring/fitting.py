@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from ..notices import progress_bar, warn
-from ..reading import Reader, SplitText, Statistics
-from ..reading.whitening import Covariance
-from ..settings import digest
+from ..common.notices import progress_bar, warn
+from ..common.signatures import digest
+from ..encoding.reader import Reader
+from ..encoding.splitting import SplitText
+from ..encoding.statistics import Statistics
+from ..encoding.whitening import Covariance
 from ..text.corpus_masses import DocumentCounts, WordGraph
 
 _TEXTS_AT_ONCE = 256
@@ -29,13 +31,13 @@ def fit_statistics(
     split: Callable[[Sequence[str]], dict[str, SplitText]],
 ) -> Statistics | None:
     """Gather the statistics, or `None` if no text has a word. Repeated texts count each time."""
-    settings = reader.settings
+    options = reader.options
     masses: DocumentCounts | WordGraph | None = None
-    if settings.weights in ("idf", "swf"):
-        masses = DocumentCounts() if settings.weights == "idf" else WordGraph()
-    covariance = Covariance(reader.encoder.shape.width) if settings.whitening == "corpus" else None
+    if options.weights in ("idf", "swf"):
+        masses = DocumentCounts() if options.weights == "idf" else WordGraph()
+    covariance = Covariance(reader.encoder.shape.width) if options.whitening == "corpus" else None
     checksum, texts = 0, iter(corpus)
-    with progress_bar(None, "Fitting", " texts", settings.progress) as bar:
+    with progress_bar(None, "Fitting", " texts", options.progress) as bar:
         while chunk := list(islice(texts, _TEXTS_AT_ONCE)):
             of_text = split(chunk)
             repeats = Counter(text for text in chunk if of_text[text].sentences)

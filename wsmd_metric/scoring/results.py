@@ -1,11 +1,12 @@
 """The scores that callers receive."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..settings import Head
+from ..common.options import Head
 
 # By their singular names, as files and `measure` have them; the last three need a method with them.
 MEASURES = {
@@ -17,43 +18,36 @@ MEASURES = {
     "contradiction": "contradictions",
 }
 OPTIONAL_MEASURES = tuple(MEASURES)[3:]
+LIKELY = 0.5  # a contradiction above this is called one
 _ROUNDING = 2e-6  # of sums in float32
 
 
-class _Unpacked(NamedTuple):
-    distances: np.ndarray
-    similarities: np.ndarray
-    probabilities: np.ndarray | None  # if the scorer is calibrated
-    troubles: np.ndarray  # `Trouble` flags
-    signature: str
-
-
-class Scores(_Unpacked):
-    """One value for each row, against its best reference. It unpacks into its first five fields.
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Scores:
+    """One value for each row. A measure that the scorer's method lacks is `None`.
 
     Attributes:
         distances: Lower is closer, and equal texts have 0.
-        similarities: From 0 to 1. Under `grounding`, the support of the weakest claim.
-        probabilities: Those of label 1 if the scorer is calibrated, and else `None`.
+        similarities: From 0 to 1. Against a source, the support of the weakest claim.
         troubles: `Trouble` flags, which are 0 for a row that needs no look.
         signature: Names all that decided these scores.
-        precisions: How much of the prediction the reference has. Under `grounding`, the mean
-            support. `None` under `default-1` and the paper's presets.
-        recalls: How much of the reference the prediction has. Also `None` under `grounding`.
-        contradictions: The highest probability of one, under `strict` and `grounding`.
-        closest: Which of the row's references gave its similarity. `None` under `grounding`.
+        precisions: How much of the prediction the reference has. Against a source, the mean
+            support.
+        recalls: How much of the reference the prediction has.
+        contradictions: The probability of a contradiction, if the method asks a classifier.
+        probabilities: Those of label 1, if the scorer is calibrated.
+        closest: Which of the row's references gave its similarity.
     """
 
+    distances: np.ndarray
+    similarities: np.ndarray
+    troubles: np.ndarray
+    signature: str
     precisions: np.ndarray | None = None
     recalls: np.ndarray | None = None
     contradictions: np.ndarray | None = None
-    closest: np.ndarray | None = None  # which of the row's references gave its similarity
-
-    def __new__(cls, *fields: Any, **named: Any) -> "Scores":
-        more = {name: named.pop(name) for name in named.keys() & cls.__annotations__.keys()}
-        scores = super().__new__(cls, *fields, **named)
-        vars(scores).update(more)
-        return scores
+    probabilities: np.ndarray | None = None
+    closest: np.ndarray | None = None
 
     def __repr__(self) -> str:
         measures = {field: getattr(self, field) for field in MEASURES.values()}
@@ -61,17 +55,24 @@ class Scores(_Unpacked):
         listed = (f"{name}={value!r}" for name, value in shown.items() if value is not None)
         return f"Scores({', '.join(listed)})"
 
-    def _replace(self, **changes: Any) -> "Scores":
-        return Scores(**self._asdict() | vars(self) | changes)
-
     def measure(self, name: str) -> np.ndarray | None:
         """Return the values of a measure by its singular `name`, such as `recall`, or `None`."""
         return getattr(self, MEASURES[name])
 
     def optional_measures(self) -> dict[str, np.ndarray]:
-        """Return precision, recall and contradiction by name, as far as the preset has them."""
+        """Return precision, recall and contradiction by name, as far as the method has them."""
         found = {name: self.measure(name) for name in OPTIONAL_MEASURES}
         return {name: values for name, values in found.items() if values is not None}
+
+
+def falls_short(value: float, threshold: float) -> bool:
+    """Tell whether a score is below a threshold by more than rounding, so that 1.0 can be met."""
+    return value < threshold - _ROUNDING
+
+
+def beside_threshold(value: float, threshold: float) -> str:
+    """Write a score with enough digits to tell it from the threshold."""
+    return f"{value:.{3 if abs(value - threshold) > 1e-3 else 6}f}"
 
 
 class HeadScores(NamedTuple):
@@ -122,13 +123,3 @@ class Hit(NamedTuple):
     row: int
     distance: float
     similarity: float
-
-
-def falls_short(value: float, threshold: float) -> bool:
-    """Tell whether a score is below a threshold by more than rounding, so that 1.0 can be met."""
-    return value < threshold - _ROUNDING
-
-
-def beside_threshold(value: float, threshold: float) -> str:
-    """Write a score with enough digits to tell it from the threshold."""
-    return f"{value:.{3 if abs(value - threshold) > 1e-3 else 6}f}"

@@ -3,22 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
-from ..reading import SplitText
-from ..settings import Settings
+from ..common.notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
+from ..common.rows import Row
+from ..encoding.options import EncodingOptions
+from ..encoding.splitting import SplitText
 from ..text.languages import other_language
 from ..text.leftovers import find_leftover, is_garbled, is_word_list
 
 
 def find_troubles(
-    settings: Settings, rows: Sequence[Sequence[str]], splits: Mapping[str, SplitText]
+    options: EncodingOptions, rows: Sequence[Row], splits: Mapping[str, SplitText]
 ) -> list[int]:
     """Return each row's `Trouble` flags."""
-    of_text = {text: _troubles_of(split, settings) for text, split in splits.items()}
+    of_text = {text: _troubles_of(split, options) for text, split in splits.items()}
     troubles = []
     for row in rows:
-        flags = Trouble.WORD_LIST.value if len(row) > 3 and is_word_list(row[0], row[1:]) else 0
-        for text in row:
+        texts = row.texts
+        is_split_up = len(texts) > 3 and is_word_list(row.prediction, texts[1:])
+        flags = Trouble.WORD_LIST.value if is_split_up else 0
+        for text in texts:
             flags |= of_text[text]
         troubles.append(flags)
     return troubles
@@ -30,7 +33,7 @@ def require_whole(troubles: Sequence[int], max_tokens: int) -> None:
         raise LongTextError(max_tokens, rows)
 
 
-def _troubles_of(split: SplitText, settings: Settings) -> int:
+def _troubles_of(split: SplitText, options: EncodingOptions) -> int:
     text, flags = split.given[split.start :], 0
     words = sum(len(sentence.words.texts) for sentence in split.sentences)
     unknown = sum(len(sentence.unknown) for sentence in split.sentences)
@@ -46,7 +49,7 @@ def _troubles_of(split: SplitText, settings: Settings) -> int:
         flags |= Trouble.MARKUP.value
     if is_garbled(text):
         flags |= Trouble.GARBLED.value
-    if settings.lang == "en" and settings.needs_language and other_language(text) is not None:
+    if options.lang == "en" and options.needs_language and other_language(text) is not None:
         flags |= Trouble.OTHER_LANGUAGE.value
     return flags
 

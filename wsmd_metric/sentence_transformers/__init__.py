@@ -1,6 +1,6 @@
 """WSMD wherever sentence-transformers takes a similarity."""
 
-from ..extras import require
+from ..common.extras import require
 
 require("sentence_transformers", "sentence-transformers")
 

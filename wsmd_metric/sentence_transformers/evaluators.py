@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import average_precision_score, matthews_corrcoef
 
-from .. import inputs
 from ..analysis.agreement import correlations
+from ..common import inputs
 from .model import WSMDModel
 from .pair_evaluator import PairEvaluator, stock
 

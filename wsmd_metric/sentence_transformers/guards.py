@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from ..encoded import EncodedCorpus, EncodedText
+from ..storage.encoded import EncodedCorpus, EncodedText
 
 
 def refuse_vectors(*_: Any, **__: Any) -> NoReturn:
@@ -36,5 +36,5 @@ class GuardedCorpus(_NoVector, EncodedCorpus):
 
 
 def guarded(corpus: EncodedCorpus) -> GuardedCorpus:
-    items = (GuardedText(item.text, item.signature, item.sentence) for item in corpus)
+    items = (GuardedText(item.text, item.signature, item.sentence, item.prompt) for item in corpus)
     return GuardedCorpus(items, corpus.signature)

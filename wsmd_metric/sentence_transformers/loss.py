@@ -8,14 +8,15 @@ import torch
 from sentence_transformers import SentenceTransformer
 from torch import Tensor
 
-from .. import inputs
-from ..encoder.trained_heads import keep_trained_heads
-from ..methods.default.training import require_trainable, similarities_with_gradients
-from ..notices import Trouble, warn
-from ..reading import Statistics
+from ..common import inputs
+from ..common.notices import Trouble, warn
+from ..common.options import Head
+from ..common.rows import Row
+from ..encoding.statistics import Statistics
+from ..models.trained_heads import keep_trained_heads
+from ..scorer import engine_of
 from ..scoring.review import advice
-from ..scoring.rows import split_rows
-from ..settings import Head
+from ..similarity.training import require_trainable, similarities_with_gradients
 from .model import WSMDModel
 from .passing_texts import pass_texts_on, texts_of
 
@@ -130,13 +131,13 @@ class WSMDLoss(torch.nn.Module):
         return similarities_with_gradients(self._method, pairs).view(len(others), -1).T
 
     def _read(self, texts: list[str], prompt: str | None) -> dict[str, Any]:
-        method, rows = self._method, [[text] for text in inputs.as_texts(texts, "a batch")]
-        split = split_rows(method, Statistics(), rows, prompt, quiet=True)
+        method, rows = self._method, [Row(text) for text in inputs.as_texts(texts, "a batch")]
+        split = self._engine.split(rows, prompt)
         reader, splits = method.reader, split.splits
         for row, flags in zip(rows, split.troubles, strict=True):
             for kind in (Trouble(flags) & ~self._warned).kinds if flags else ():
                 self._warned |= kind
-                warn(f"In the training data, {advice(kind, row, reader.split.max_tokens)}")
+                warn(f"In the training data, {advice(kind, row.texts, reader.split.max_tokens)}")
         records = reader.read(
             list(splits.values()), method.scoring_heads, Statistics(), gradients=True
         )
@@ -165,7 +166,8 @@ class WSMDLoss(torch.nn.Module):
                 "Corpus statistics and calibration do not follow a model that trains. Use the "
                 "default preset, without idf or corpus whitening."
             )
-        self._method = require_trainable(scorer._method)
+        self._engine = engine_of(scorer)
+        self._method = require_trainable(self._engine.method, self._engine.recipe.preset)
         self._weights = weights
         keep_trained_heads(model.transformers_model, self.heads)
 

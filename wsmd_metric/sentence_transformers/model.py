@@ -9,11 +9,11 @@ import torch
 from huggingface_hub import snapshot_download
 from sentence_transformers import SentenceTransformer
 
-from .. import inputs
-from ..encoded import EncodedText
-from ..encoder.tokens import lower_casing
+from ..common import inputs
+from ..common.signatures import digest
+from ..models.tokens import lower_casing
 from ..scorer import WSMD
-from ..settings import digest
+from ..storage.encoded import EncodedText
 from ..storage.scorer_folder import INDEX
 from .guards import guarded, refuse_vectors
 

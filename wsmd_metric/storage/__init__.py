@@ -4,7 +4,7 @@ from typing import Any
 
 
 def require_format(header: Any, kind: str, newest: int, where: object) -> int:
-    """Return the version of a stored file. Every one up to the newest is read."""
+    """Return the version of a stored file. `migrate` brings an older one up to the newest."""
     if not isinstance(header, dict) or header.get("format") != kind:
         raise ValueError(f"{where} is not in the format {kind}.")
     if header.get("format_version") not in range(1, newest + 1):

@@ -12,19 +12,19 @@ import xxhash
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from ..atomic import replacing
-from ..reading import Stored
-from . import require_format
+from ..common.atomic import replacing
+from ..encoding.record import Stored
+from . import migrate, require_format
 
-_FORMAT, _VERSION = "wsmd-corpus", 2
-_FIRST_ARRAYS = ("mass", "vectors", "centre", "structure", "moments", "subtrees", "in_subtrees")
+_FORMAT, _VERSION = "wsmd-corpus", 3
 
 
-def write_corpus(path: Path, signature: str, corpus: Iterable[tuple[str, Stored]]) -> None:
+def write_corpus(path: Path, signature: str, corpus: Iterable[Stored]) -> None:
+    """Write each text's record, whose entry also has its `text` and its `prompt`."""
     entries, parts = [], defaultdict(list)
-    for text, (entry, arrays) in corpus:
+    for entry, arrays in corpus:
         shapes = {name: array.shape for name, array in arrays.items()}
-        entries.append({"text": text, **entry, "shapes": shapes})
+        entries.append({**entry, "shapes": shapes})
         for name, array in arrays.items():
             parts[name].append(array.ravel())
     index = {
@@ -45,34 +45,32 @@ def write_corpus(path: Path, signature: str, corpus: Iterable[tuple[str, Stored]
             raise OSError(f"Cannot write {path}: {error}") from None
 
 
-def read_corpus(path: Path) -> tuple[str, list[Stored]]:
-    """Return a corpus's signature, and each text's stored record, whose entry has the `text`."""
+def read_corpus(path: Path) -> tuple[dict[str, Any], list[Stored]]:
+    """Return a corpus's header, and the records as `write_corpus` takes them."""
     try:
         tensors = load_file(path)
         index = json.loads(tensors["index"].tobytes())
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged, or is not an encoded corpus: {error}") from None
-    version = require_format(index, _FORMAT, _VERSION, path)
-    if version > 1 and bytes(tensors.pop("checksum", b"")) != _checksum(tensors):
+    require_format(index, _FORMAT, _VERSION, path)
+    if migrate.has_checksum(index) and bytes(tensors.pop("checksum", b"")) != _checksum(tensors):
         raise ValueError(f"{path} is damaged: its checksum differs.")
     del tensors["index"]
-    if version == 1:
-        for entry in index["texts"]:
-            entry["shapes"] = dict(zip(_FIRST_ARRAYS, entry["shapes"], strict=True))
-    if not _fits_its_index(tensors, index["texts"]):
+    entries = migrate.corpus_entries(index)
+    if not _fits_its_index(tensors, entries):
         raise ValueError(f"{path} is damaged: its header does not describe its content.")
 
     used: Counter[str] = Counter()
     items = []
-    for entry in index["texts"]:
+    for entry in entries:
         arrays = {}
         for name, shape in entry.pop("shapes").items():
             start, used[name] = used[name], used[name] + math.prod(shape)
             arrays[name] = tensors[name][start : used[name]].reshape(shape)
-        if version == 1 and not _fits_its_centre(arrays):
+        if not migrate.is_sound_record(arrays):
             raise ValueError(f"{path} is damaged: the numbers of {entry['text'][:40]!r} disagree.")
-        items.append((entry | {"signature": index["signature"]}, arrays))
-    return index["signature"], items
+        items.append((entry, arrays))
+    return index, items
 
 
 def _fits_its_index(tensors: dict[str, np.ndarray], entries: list[dict[str, Any]]) -> bool:
@@ -91,10 +89,3 @@ def _checksum(tensors: dict[str, np.ndarray]) -> bytes:
     for name in sorted(tensors):
         hashed.update(tensors[name].data)
     return hashed.digest()
-
-
-def _fits_its_centre(arrays: dict[str, np.ndarray]) -> bool:
-    """The first format has no checksum, but its masses, vectors and their mean check each other."""
-    mass = arrays["mass"]
-    agrees = np.allclose(mass @ arrays["vectors"], arrays["centre"], atol=1e-3)
-    return not len(mass) or (agrees and math.isclose(mass.sum(), 1, abs_tol=1e-6))

@@ -3,41 +3,42 @@
 import hashlib
 import json
 import shutil
-from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import try_to_load_from_cache
 from safetensors.numpy import load, save
 
-from ..atomic import replacing
-from ..methods import Method
-from ..reading import Statistics
-from ..reading.whitening import Whitening
+from ..common.atomic import replacing
+from ..common.notices import warn
+from ..common.options import Head
+from ..common.signatures import digest
+from ..encoding.statistics import Statistics
+from ..encoding.whitening import Whitening
+from ..presets.engine import Engine, open_engine
+from ..presets.recipe import Recipe, SavedModel
+from ..presets.settings import ProductOptions, Settings
+from ..presets.table import PRESETS
 from ..scoring.calibration import Calibration
-from ..scoring.recipe import Recipe
-from ..settings import PRESETS, Head, Settings, digest
-from ..settings.releases import preset_of_version
-from ..settings.versions import BEFORE_THEY_EXISTED
 from ..text.corpus_masses import MassTable
-from . import require_format
+from . import migrate, require_format
 
 INDEX = "wsmd.json"
-_FORMAT, _VERSION = "wsmd-scorer", 2
+_FORMAT, _VERSION = "wsmd-scorer", 3
 
 
-def write_scorer(folder: Path, recipe: Recipe, method: Method, holds_model: bool) -> None:
+def write_scorer(folder: Path, engine: Engine, holds_model: bool) -> None:
     """Files are named for their content and the index comes last: a failed save loses nothing."""
     folder.mkdir(parents=True, exist_ok=True)
-    replaced = _files_of(folder)
+    (recipe, method), replaced = engine, _files_of(folder)
     statistics, calibration = recipe.statistics, recipe.calibration
     index: dict[str, Any] = {
         "format": _FORMAT,
         "format_version": _VERSION,
-        "signature": recipe.signature(method),
+        "signature": engine.signature(),
         "preset": recipe.preset,
-        "settings": _stored_settings(recipe.settings, method.heads),
-        "model": _write_model(folder, recipe, method, holds_model),
+        "settings": _stored_settings(recipe.options, method.heads),
+        "model": _write_model(folder, engine, holds_model),
         "parses": recipe.parses.parses if recipe.parses else None,
         "calibration": calibration._asdict() if calibration else None,
         "statistics": _write_statistics(folder, statistics) if statistics else None,
@@ -67,22 +68,22 @@ def _files_of(folder: Path) -> set[Path]:
     return {path for path in folder.iterdir() if path.name in names}
 
 
-def _stored_settings(settings: Settings, heads: tuple[Head, ...]) -> dict[str, Any]:
+def _stored_settings(options: ProductOptions, heads: tuple[Head, ...]) -> dict[str, Any]:
     """All that decides a score is spelled out, so that later defaults cannot change it."""
-    signed = {option.name for option in fields(settings) if option.metadata["signed"]}
-    stored = {name: value for name, value in asdict(settings).items() if name in signed - {"model"}}
-    return stored | {"layers": None, "heads": heads or None, "long_texts": settings.long_texts}
+    stored = options.signed() | {"fusion": options.fusion, "long_texts": options.long_texts}
+    del stored["model"]
+    return stored | {"layers": None, "heads": heads} if heads else stored
 
 
-def _write_model(folder: Path, recipe: Recipe, method: Method, holds_model: bool) -> dict[str, Any]:
-    encoder, settings = method.encoder, recipe.settings
+def _write_model(folder: Path, engine: Engine, holds_model: bool) -> dict[str, Any]:
+    encoder, settings = engine.method.encoder, engine.recipe.options
     entry: dict[str, Any] = {
         "name": encoder.name,
         "fingerprint": encoder.fingerprint,
-        "label": recipe.model_label or encoder.label,
+        "label": engine.model.label,
     }
     source = Path(encoder.name).resolve()
-    lent = "tokenizer" in recipe.options
+    lent = "tokenizer" in engine.recipe.given
     if holds_model or (not lent and source == folder.resolve()):
         entry |= {"folder": ".", "subfolder": settings.subfolder}
     elif lent or (source.is_dir() and (source.parent / INDEX).exists()):
@@ -140,50 +141,76 @@ def _checksum(index: dict[str, Any]) -> str:
 
 def recipe_for(preset: str | Path, options: dict[str, Any]) -> Recipe:
     """Check a preset or a saved folder and its options, without loading a model."""
-    is_folder = str(preset) not in PRESETS and Path(preset).is_dir()
-    recipe = read_scorer(Path(preset)) if is_folder else Recipe(str(preset), {})
+    recipe = _read_scorer(Path(preset))[0] if _is_folder(preset) else Recipe(str(preset), {})
     return recipe.with_options(options)
 
 
-def read_scorer(folder: Path) -> Recipe:
-    index = _read_index(folder)
+def engine_for(preset: str | Path, options: dict[str, Any]) -> Engine:
+    """Open a preset or a saved folder, with these options laid over it."""
+    if _is_folder(preset):
+        return open_scorer(Path(preset), options)
+    return open_engine(recipe_for(preset, options))
+
+
+def open_scorer(folder: Path, options: dict[str, Any]) -> Engine:
+    """Open a saved scorer, with these options laid over it."""
+    recipe, saved_signature = _read_scorer(folder)
+    engine = open_engine(recipe.with_options(options))
+    if migrate.is_of_earlier_method(saved_signature):
+        carried = " Its calibration was carried over; check its decisions, or fit it again."
+        warn(
+            f"The scorer in {folder} was saved under an earlier method, and now scores by today's."
+            f"{carried if recipe.calibration else ''} Save it again to end this notice. Its "
+            f"signature was {saved_signature} and is now {engine.signature()}"
+        )
+    return engine
+
+
+def _is_folder(preset: str | Path) -> bool:
+    return str(preset) not in PRESETS and Path(preset).is_dir()
+
+
+def _read_scorer(folder: Path) -> tuple[Recipe, str]:
+    """Return a folder's recipe, and the signature that it was saved under."""
+    stored = _read_index(folder)
     try:
-        if index["format_version"] > 1 and index["checksum"] != _checksum(index):
+        if migrate.has_checksum(stored) and stored["checksum"] != _checksum(stored):
             raise ValueError(f"{folder / INDEX} is damaged: its checksum differs.")
+        migrate.refuse_later_method(stored["signature"], folder)
+        index = migrate.scorer_index(stored)
         model, calibration = index["model"], index["calibration"]
-        # Only the stored names are read: a file cannot switch on remote code.
-        names = _stored_settings(Settings(), ())
-        stored = {**BEFORE_THEY_EXISTED, **index["settings"]}
-        options = {name: stored[name] for name in names}
-        preset = preset_of_version(index["preset"], options["method_version"])
-        if options["fusion"] == "structure-only":
-            options = _without_preset_values(options, preset)
-        options["model"] = str(folder / model["folder"]) if "folder" in model else model["name"]
-        options["revision"] = model.get("commit") or model.get("revision")
-        options["subfolder"] = model.get("subfolder")
-        options["parses"] = index["parses"]
         if calibration:
             coefficients = tuple(calibration["coefficients"])
             calibration = Calibration(**calibration | {"coefficients": coefficients})
-        statistics = _read_statistics(folder, index["statistics"]) if index["statistics"] else None
-        return Recipe(
-            preset,
-            options,
+        statistics = index["statistics"] and _read_statistics(folder, index["statistics"])
+        fingerprints_of = migrate.fingerprinting_of(stored)
+        recipe = Recipe(
+            index["preset"],
+            _options_in(folder, index),
             statistics,
             calibration,
-            model["fingerprint"],
-            model["label"],
+            SavedModel(model["fingerprint"], model["label"], fingerprints_of),
             entailment=index.get("entailment"),
-            is_first_release=index["format_version"] == 1,
         )
+        return recipe, stored["signature"]
     except (KeyError, TypeError) as error:
         raise ValueError(f"{folder / INDEX} is damaged: {error!r}") from None
 
 
-def _without_preset_values(options: dict[str, Any], preset: str) -> dict[str, Any]:
-    """Structure alone refuses word options that are spelled out."""
-    implied = {**asdict(PRESETS[preset]), "structure_weight": None, "sentence_weight": None}
-    return {name: value for name, value in options.items() if value != implied[name]}
+def _options_in(folder: Path, index: dict[str, Any]) -> dict[str, Any]:
+    """Only the options that are saved are read, so a file cannot switch on remote code."""
+    model, saved = index["model"], index["settings"]
+    names = Settings().signed().keys() - {"model"} | {"long_texts"}
+    options = {name: saved[name] for name in names & saved.keys()}
+    if options["fusion"] == "structure-only":  # it refuses word options that are spelled out
+        implied = vars(PRESETS[index["preset"]]) | {"structure_weight": 1}
+        options = {name: value for name, value in options.items() if value != implied[name]}
+    return options | {
+        "model": str(folder / model["folder"]) if "folder" in model else model["name"],
+        "revision": model.get("commit") or model.get("revision"),
+        "subfolder": model.get("subfolder"),
+        "parses": index["parses"],
+    }
 
 
 def _read_statistics(folder: Path, entry: dict[str, Any]) -> Statistics:

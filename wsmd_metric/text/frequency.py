@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import regex
 
-from ..notices import warn
+from ..common.notices import warn
 
 RARE = 1e-6  # where the lists end
 _PUNCTUATION = 0.05  # as common as "the"

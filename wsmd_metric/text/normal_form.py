@@ -5,7 +5,7 @@ import unicodedata
 
 import regex
 
-from ..settings.locales import number_marks
+from .locales import number_marks
 from .numbers import without_groups
 
 _PLAIN: dict[int, str | None] = {
@@ -44,7 +44,7 @@ def plain_characters(text: str) -> str:
 
 
 def normalise(text: str) -> str:
-    """Even out characters and spaces, as every preset does."""
+    """Even out characters and spaces, as every method does."""
     return " ".join(plain_characters(text).split())
 
 

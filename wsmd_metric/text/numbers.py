@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from ..settings.locales import NumberMarks
+from .locales import NumberMarks
 
 _LISTING_COMMA = re.compile(r"(?<=[0-9])，(?=[0-9])")
 _DASH_AS_SIGN = re.compile(r"−|[‒–](?=\d)")

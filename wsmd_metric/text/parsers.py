@@ -9,8 +9,8 @@ from typing import Any
 
 import regex
 
-from ..extras import require
-from ..settings import digest
+from ..common.extras import require
+from ..common.signatures import digest
 from .normal_form import normalise
 from .syntax import is_forest
 from .words import Words
@@ -82,3 +82,6 @@ class GivenParses:
             leader.get(self.parses[text][owner - 1], 0) if leader[owner] == at else leader[owner]
             for at, owner in enumerate(owners, start=1)
         ]
+
+
+Parser = GivenParses | SpacyParser

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import sentencex
 
-from ..settings.locales import number_marks
 from .fragments import Piece, join_fragments
+from .locales import number_marks
 from .markdown import Block, blocks_of
 from .normal_form import plain_characters, plain_spelling, without_typing_marks
 from .numbers import with_plain_marks, without_trailing_zeros
@@ -19,7 +19,7 @@ _LETTER = "x"
 
 
 def sentences_of(text: str, lang: str, region: str | None = None) -> list[str]:
-    """Split a text as version 3 of the default reads it."""
+    """Split a text into the sentences that the encoder reads."""
     if not text.isascii():
         text = with_plain_marks(text)
     blocks = blocks_of(without_typing_marks(plain_characters(text), lang))

@@ -1,4 +1,4 @@
-"""The stop words of the published method: NLTK's English list and ASCII punctuation."""
+"""Stop words: NLTK's English list, and ASCII punctuation."""
 
 import string
 

@@ -1,6 +1,5 @@
 """Numbers with units of measure, by the names that Unicode's CLDR gives the units."""
 
-from collections import defaultdict
 from functools import cache
 from itertools import product
 
@@ -14,22 +13,6 @@ _UNITS = {
     "volume": "milliliter liter pint gallon",
 }
 _QUANTITY = regex.compile(r"(\d+(?:[.,]\d+)?)[ -]?(\p{L}+)")
-
-
-def units_differ(first: str, second: str, lang: str) -> bool:
-    """Tell whether two texts have one number in different units, as `strict-2` does."""
-    ours = _quantities(first, lang)
-    theirs = _quantities(second, lang) if ours else {}
-    return any(ours[key].isdisjoint(theirs[key]) for key in ours.keys() & theirs.keys())
-
-
-def _quantities(text: str, lang: str) -> dict[tuple[str, str], set[str]]:
-    found = defaultdict(set)
-    for number, word in _QUANTITY.findall(text.lower()):
-        if word in unit_names(lang):
-            kind, unit = unit_names(lang)[word]
-            found[number, kind].add(unit)
-    return found
 
 
 @cache

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .. import inputs
 from ..analysis.agreement import estimate_quality, measure_name, ranking_quality
-from ..methods.grounding.method import refusal
-from ..scorer import WSMD
-from ..scoring.calibration import require_calibratable
-from ..settings import Head
+from ..common import inputs
+from ..common.options import Head
+from ..presets.measures import require_calibratable
+from ..scorer import WSMD, engine_of
 from . import selection
 from .logistic import fit_calibration
 from .result import Tuning
@@ -58,8 +57,7 @@ def tune(
     scorer = (scorer or WSMD()).with_calibration(None)
     if calibrate:
         require_calibratable(scorer.measures)
-    if scorer.settings.checks_sources:
-        raise refusal("tune")
+    engine_of(scorer).comparer("tune")
     if scorer.settings.structure_weight == 0:
         raise ValueError("With structure_weight=0 no head affects the distance: nothing to tune.")
     candidates = _candidates(scorer, select)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..analysis.significance import Estimate
-from ..atomic import replacing
+from ..common.atomic import replacing
+from ..common.options import Head
+from ..common.signatures import describe_heads
 from ..scorer import WSMD
-from ..settings import Head
-from ..settings.signature import describe_heads
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

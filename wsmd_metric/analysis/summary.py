@@ -1,0 +1,90 @@
+"""The dictionary that `evaluate` and `wsmd score --json` give."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..common import inputs
+from ..common.rows import as_rows
+from ..presets.choosing import against_of
+from ..scorer import WSMD, engine_of
+from ..scoring.results import Scores
+from .agreement import agreement
+
+
+def score(
+    predictions: Iterable[str],
+    references: Iterable[str | Iterable[str]],
+    *,
+    labels: Iterable[float] | None = None,
+    preset: str = "default",
+    per_row: bool = True,
+    **options: Any,
+) -> dict[str, Any]:
+    """Score in one call, without `evaluate`. To score again, keep a `WSMD` instead.
+
+    Args:
+        predictions: The texts to judge.
+        references: For each, a text or a list of texts.
+        labels: For each row, 0 or 1 or a graded rating, to measure agreement with.
+        preset: A name in `PRESETS`, or a saved scorer's folder.
+        per_row: `False` for numbers only, without the lists and the signature.
+        **options: Any that `WSMD` takes.
+
+    Returns:
+        What `evaluate`'s `compute` does: `similarities`, `wsmd_similarity`, `signature` and more.
+
+    Raises:
+        ValueError: There are no rows, or the labels cannot rank them.
+
+    Example:
+        >>> score(["The ferry leaves at noon."], ["The ferry leaves at noon."])["similarities"]
+        [1.0]
+    """
+    rows = as_rows(predictions, references, against_of(preset))
+    checked = None if labels is None else inputs.as_labels(labels)
+    if checked is not None:
+        inputs.require_same_length(predictions=rows, labels=checked)
+    scorer = WSMD(preset, **options)
+    return summary_of(engine_of(scorer).score(rows), checked, scorer.threshold, per_row)
+
+
+def summary_of(
+    scores: Scores, labels: np.ndarray | None, threshold: float | None, per_row: bool = True
+) -> dict[str, Any]:
+    """Return plain values. Without `per_row` they are numbers only, as trainers need."""
+    if not len(scores.distances):
+        raise ValueError("predictions is empty: there is nothing to score.")
+    result: dict[str, Any] = {
+        "wsmd": float(scores.distances.mean()),
+        "distances": scores.distances.tolist(),
+        "similarities": scores.similarities.tolist(),
+        "signature": scores.signature,
+        **means(scores),
+        **{f"wsmd_{name}s": rows.tolist() for name, rows in scores.optional_measures().items()},
+    }
+    if scores.probabilities is not None:
+        result |= {"probabilities": scores.probabilities.tolist(), "threshold": threshold}
+    result |= label_figures(scores, labels, threshold)
+    return {name: value for name, value in result.items() if per_row or isinstance(value, float)}
+
+
+def means(scores: Scores) -> dict[str, float]:
+    """Return the mean of each measure but the distance, by its key in `compute`."""
+    measures = {"similarity": scores.similarities, **scores.optional_measures()}
+    return {f"wsmd_{name}": float(rows.mean()) for name, rows in measures.items()}
+
+
+def label_figures(
+    scores: Scores, labels: np.ndarray | None, threshold: float | None
+) -> dict[str, float]:
+    """Return how well the scores agree with the labels, if there are any."""
+    if labels is None:
+        return {}
+    figures = agreement(scores.similarities, labels)
+    if scores.probabilities is not None and inputs.is_binary(labels):
+        calibrated = agreement(scores.probabilities, labels)
+        calibrated["accuracy"] = float(np.mean((scores.probabilities >= threshold) == labels))
+        figures |= {f"calibrated_{name}": value for name, value in calibrated.items()}
+    return figures

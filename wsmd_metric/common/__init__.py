@@ -1,0 +1,1 @@
+"""What every other folder needs: rows, options, signatures, notices and safe writing."""

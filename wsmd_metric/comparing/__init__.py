@@ -1,0 +1,1 @@
+"""What the methods that compare two texts share: best references, search, calibration."""

@@ -1,0 +1,78 @@
+"""Rows with several references: each becomes a pair, and each measure takes its best."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.notices import Trouble
+from ..encoding.splitting import SplitText
+from ..scoring.batch import SplitRows
+from ..scoring.results import Scores
+
+
+class RowPairs(NamedTuple):
+    """A pair for each reference that counts, row after row."""
+
+    splits: list[tuple[SplitText, SplitText]]  # the prediction, then the reference
+    rows: np.ndarray  # (pairs,): the position of each pair's row
+    references: np.ndarray  # (pairs,): its reference's position among all that the row was given
+
+    @classmethod
+    def of(cls, batch: SplitRows) -> "RowPairs":
+        splits, places = [], []
+        for position, row in enumerate(batch.rows):
+            for index, reference in row.counted.items():
+                splits.append((batch.splits[row.prediction], batch.splits[reference]))
+                places.append((position, index))
+        return cls(splits, *np.array(places, int).reshape(-1, 2).T)
+
+    @property
+    def one_is_empty(self) -> np.ndarray:
+        return np.array([bool(a.sentences) != bool(b.sentences) for a, b in self.splits], bool)
+
+    def originals(self) -> list[int]:
+        """Return, for each pair, the position of the first pair with the same two texts."""
+        seen: dict[tuple[str, str], int] = {}
+        return [seen.setdefault((a.text, b.text), at) for at, (a, b) in enumerate(self.splits)]
+
+    def rivals(self) -> list[int]:
+        """Give one number to the pairs of which only the best counts."""
+        rivals = self.rows.tolist()
+        for position, original in enumerate(self.originals()):
+            if rivals[position] != rivals[original]:  # two rows want it, so it must be exact
+                rivals[original] = -1 - original
+        return rivals
+
+
+def best_of_each_row(
+    batch: SplitRows,
+    pairs: RowPairs,
+    terms: Mapping[str, np.ndarray],
+    similarities: np.ndarray,
+    probabilities: np.ndarray | None,
+) -> Scores:
+    """Reduce the pairs' values to the rows'. `terms` are by head, and the other two by pair."""
+    means = {name: values.mean(axis=1) for name, values in terms.items()}
+    starts, one_is_empty = np.searchsorted(pairs.rows, range(len(batch.rows))), pairs.one_is_empty
+    closest = np.lexsort((np.where(one_is_empty, np.inf, means["distance"]), pairs.rows))[starts]
+
+    def highest(name: str) -> np.ndarray | None:
+        return np.maximum.reduceat(means[name], starts).clip(0, 1) if name in means else None
+
+    troubles = np.array(batch.troubles, int)
+    if (cut_off := highest("cut_off")) is not None:
+        troubles[cut_off > 0] |= Trouble.TRUNCATED.value
+    if probabilities is not None:
+        probabilities = np.where(one_is_empty, 0.0, probabilities)[closest]
+    return Scores(
+        distances=means["distance"][closest],
+        similarities=similarities[closest],
+        precisions=highest("precision"),
+        recalls=highest("recall"),
+        contradictions=means["contradiction"][closest] if "contradiction" in means else None,
+        probabilities=probabilities,
+        closest=pairs.references[closest],
+        troubles=troubles,
+        signature=batch.signature,
+    )

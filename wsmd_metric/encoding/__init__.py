@@ -1,0 +1,1 @@
+"""From texts to words: their sentences, tokens, vectors, masses and attention."""

@@ -1,0 +1,1 @@
+"""Why a pair got its score, and how that is shown."""

@@ -1,0 +1,88 @@
+"""An answer's claims, and their evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..common.notices import Trouble
+from ..scoring.results import LIKELY
+from ..text.spans import Span
+
+SUPPORTED, UNSUPPORTED, CONTRADICTED = "supported", "unsupported", "contradicted"
+LEAST_SUPPORT = 0.3  # of a claim that is called supported
+
+
+class Evidence(NamedTuple):
+    """A sentence of the source that a claim was checked against.
+
+    Attributes:
+        passage: The index of its passage; 0 if the source is one text.
+        span: Where it lies, so that `passage_text[slice(*span)] == text`.
+        text: The sentence, as the source has it.
+    """
+
+    passage: int
+    span: Span
+    text: str
+
+
+class Claim(NamedTuple):
+    """A sentence of an answer, and how far the source supports it.
+
+    Attributes:
+        text: The sentence, as the answer has it.
+        span: Where it lies, so that `answer[slice(*span)] == text`.
+        support: From 0 to 1, which a sentence that the source has word for word gets.
+        verdict: `supported`, `unsupported` or `contradicted`.
+        evidence: The sentences that come closest to it, whether or not they support it.
+        contradiction: The probability that they contradict it.
+        mass: Its share of the mass of all the answer's claims.
+    """
+
+    text: str
+    span: Span
+    support: float
+    verdict: str
+    evidence: tuple[Evidence, ...]
+    contradiction: float
+    mass: float
+
+
+def verdict_of(support: float, contradiction: float) -> str:
+    if contradiction > LIKELY:
+        return CONTRADICTED
+    return SUPPORTED if support >= LEAST_SUPPORT else UNSUPPORTED
+
+
+@dataclass(frozen=True, repr=False)
+class CheckedAnswer:
+    """The fields of a `Grounding`, which describes them."""
+
+    answer: str
+    passages: list[str]
+    claims: list[Claim]
+    support: float
+    troubles: Trouble
+    signature: str
+
+    @property
+    def doubtful(self) -> list[Claim]:
+        """The claims that are unsupported or contradicted, weakest first."""
+        doubtful = (claim for claim in self.claims if claim.verdict != SUPPORTED)
+        return sorted(doubtful, key=lambda claim: claim.support)
+
+
+def weakest_support(claims: Sequence[Claim], troubles: Trouble) -> float:
+    """Return an answer's score. One that claims nothing invents nothing, but an empty one fails."""
+    by_rule = 1.0 if troubles & Trouble.NO_CLAIMS else 0.0
+    return min((claim.support for claim in claims), default=by_rule)
+
+
+def mean_support(answer: CheckedAnswer) -> float:
+    """Return the mean of the claims' support, by their mass."""
+    by_mass = sum(claim.mass * claim.support for claim in answer.claims)
+    return min(max(by_mass, answer.support), 1.0)
+
+
+def highest_contradiction(answer: CheckedAnswer) -> float:
+    return max((claim.contradiction for claim in answer.claims), default=0.0)

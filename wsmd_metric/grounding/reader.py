@@ -1,0 +1,48 @@
+"""Encodes answers and passages. Grounding needs their words, and no attention."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..encoding.pooling import WordBatch, unit
+from ..encoding.reader import Reader
+from ..encoding.splitting import SplitSentence
+from ..models.encoder import Batch
+
+
+class EncodedSentence(NamedTuple):
+    key: str  # equal for sentences that the model cannot tell apart
+    text: str  # in its normal form
+    words: list[str]
+    mass: np.ndarray  # (words,), on one scale throughout a text
+    vectors: np.ndarray  # (words, width), of unit length
+
+
+class EncodedPassage(NamedTuple):
+    """An answer, or a passage of its source."""
+
+    sentences: Sequence[EncodedSentence]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(sentence.vectors.nbytes for sentence in self.sentences)
+
+    def apart(self, device: str | None = None) -> "EncodedPassage":
+        return self
+
+
+class PassageReader(Reader):
+    def _sentence_records(
+        self, splits: Sequence[SplitSentence], batch: Batch, words: WordBatch
+    ) -> list[EncodedSentence]:
+        ends = np.cumsum(words.sizes[:-1], dtype=int)
+        masses = np.split(words.mass.cpu().numpy(), ends)
+        vectors = np.split(unit(words.vectors).cpu().numpy(), ends)
+        return [
+            EncodedSentence(split.key, split.text, split.kept_words, mass, of_words.copy())
+            for split, mass, of_words in zip(splits, masses, vectors, strict=True)
+        ]
+
+    def _text_record(self, sentences: list[EncodedSentence], heads: int) -> EncodedPassage:
+        return EncodedPassage(sentences)

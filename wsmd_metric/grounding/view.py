@@ -1,0 +1,109 @@
+"""An answer's claims and their evidence, as plain text and as HTML."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..common.notices import printable
+from ..explain.html import Mark, escape, marked
+from ..text.spans import Span
+from .claims import SUPPORTED, CheckedAnswer, Claim, Evidence
+
+_MOST_SOURCE_CHARACTERS = 20_000  # of a longer source, only the evidence is shown
+_LEGEND = (
+    '<p class="legend">Choose a claim to see its evidence. Claims are '
+    '<mark class="supported">supported</mark>, <mark class="unsupported">unsupported</mark> or '
+    '<mark class="contradicted">contradicted</mark>; greetings and refusals are not marked.</p>'
+)
+
+
+def summary(grounding: CheckedAnswer) -> str:
+    if not grounding.claims:
+        return "The answer makes no claim." if grounding.support else "The answer is empty."
+    supported = sum(claim.verdict == SUPPORTED for claim in grounding.claims)
+    return f"Supported claims: {supported} of {len(grounding.claims)}."
+
+
+def claims_as_text(grounding: CheckedAnswer, claims: Sequence[Claim]) -> str:
+    """Write the answer, and under it these claims with their evidence."""
+    lines = [printable(grounding.answer), f"support {grounding.support:.3f}. {summary(grounding)}"]
+    for claim in claims:
+        lines.append(f"  {claim.support:.3f}  {claim.verdict}: {printable(claim.text)}")
+        lines += [
+            f"         {_origin(grounding, found)}: {printable(found.text)}"
+            for found in claim.evidence
+        ]
+    return "\n".join(lines)
+
+
+def claims_as_html(grounding: CheckedAnswer) -> str:
+    """Make each claim a radio button's label. The style shows the chosen one's evidence."""
+    claims = grounding.claims
+    weakest = min(claims, key=lambda claim: claim.support, default=None)
+    doubtful = "".join(
+        f"<li>{_tag(claim)} {escape(claim.text)} <small>(support {claim.support:.2f})</small></li>"
+        for claim in grounding.doubtful
+    )
+    answer = marked(
+        grounding.answer,
+        [_as_button(number, claim, claim is weakest) for number, claim in enumerate(claims)],
+    )
+    chosen = "".join(_evidence_of(grounding, number) for number in range(len(claims)))
+    rules = "".join(
+        f".wsmd-explanation form:has(.c{number}:checked) .chosen.of{number}{{display:block}}"
+        f".wsmd-explanation form:has(.c{number}:checked) .evidence.of{number}"
+        "{background:rgba(var(--missing),.3)}"
+        for number in range(len(claims))
+    )
+    return (
+        f'<div><p>{summary(grounding)}</p><ul class="findings">{doubtful}</ul></div>'
+        '<form class="diff"><div class="pair heads"><div>Answer</div><div>Source</div></div>'
+        f'<div class="pair"><div class="prose" dir="auto" data-side="Answer">{answer}</div>'
+        f'<div data-side="Source">{chosen}<div class="source">{_source(grounding)}</div></div>'
+        f"</div></form>{_LEGEND}<style>{rules}</style>"
+    )
+
+
+def _tag(claim: Claim) -> str:
+    return f'<span class="tag {claim.verdict}">{claim.verdict.capitalize()}</span>'
+
+
+def _origin(grounding: CheckedAnswer, evidence: Evidence) -> str:
+    return f"passage {evidence.passage}" if len(grounding.passages) > 1 else "source"
+
+
+def _as_button(number: int, claim: Claim, is_chosen: bool) -> Mark:
+    button = f'<input type="radio" name="claim" class="c{number}"{" checked" * is_chosen}>'
+    return Mark(claim.span, f'<label class="claim {claim.verdict}">{button}', "</label>")
+
+
+def _evidence_of(grounding: CheckedAnswer, number: int) -> str:
+    claim = grounding.claims[number]
+    has_passages = len(grounding.passages) > 1
+    quoted = "".join(
+        f'<p dir="auto">{f"<small>Passage {found.passage}:</small> " * has_passages}'
+        f"{escape(found.text)}</p>"
+        for found in claim.evidence
+    )
+    lead = "Its evidence:" if claim.verdict == SUPPORTED else "The closest in the source:"
+    return (
+        f'<div class="chosen {claim.verdict} of{number}"><p>{_tag(claim)} '
+        f"<small>support {claim.support:.2f}</small> {lead}</p>{quoted}</div>"
+    )
+
+
+def _source(grounding: CheckedAnswer) -> str:
+    if sum(map(len, grounding.passages)) > _MOST_SOURCE_CHARACTERS:
+        return "<p><i>The source is too long to show whole.</i></p>"
+    claims_of: dict[int, dict[Span, str]] = defaultdict(lambda: defaultdict(str))
+    for number, claim in enumerate(grounding.claims):
+        for found in claim.evidence:
+            claims_of[found.passage][found.span] += f" of{number}"
+    parts = []
+    for index, passage in enumerate(grounding.passages):
+        marks = [
+            Mark(span, f'<mark class="evidence{classes}">', "</mark>")
+            for span, classes in claims_of[index].items()
+        ]
+        title = f"<small>Passage {index}:</small> " if len(grounding.passages) > 1 else ""
+        parts.append(f'<p class="prose" dir="auto">{title}{marked(passage, marks)}</p>')
+    return "".join(parts)

@@ -1,0 +1,1 @@
+"""WSMD inside other tools: `evaluate`, trainers, rewards and harnesses."""

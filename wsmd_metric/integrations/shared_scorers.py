@@ -1,0 +1,26 @@
+"""Scorers for callers that pass their options anew with each row, and cannot keep one."""
+
+from typing import Any
+
+from ..scorer import WSMD
+
+_scorers: dict[str, WSMD] = {}
+
+
+def shared_scorer(preset: str, options: dict[str, Any]) -> WSMD:
+    """Return the process's one scorer with these options, so that each model loads once."""
+    if "tokenizer" in options:  # a loaded model has no name to know it by
+        return WSMD(preset, **options)
+    key = repr((preset, sorted(options.items())))
+    if key not in _scorers:
+        _scorers[key] = WSMD(preset, **options)
+    return _scorers[key]
+
+
+def require_fitted(scorer: WSMD) -> None:
+    """Refuse a scorer whose scores would change from call to call."""
+    if scorer.needs_fit:
+        raise ValueError(
+            "These settings use corpus statistics, so scores from different calls would not be "
+            "comparable. Fit and save a scorer, and pass its folder as the preset."
+        )

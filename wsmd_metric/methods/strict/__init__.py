@@ -1,1 +1,0 @@
-"""The `strict` preset: the default, and an entailment check that can only take away."""

@@ -1,0 +1,1 @@
+"""Tokens, vectors, attention and entailment from any Hugging Face model."""

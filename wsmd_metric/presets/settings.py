@@ -1,0 +1,40 @@
+"""The options of all products in one record, as users see them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..common.options import choice
+from ..grounding.options import GroundingOptions
+from ..paper.options import PaperOptions
+from ..similarity.options import SimilarityOptions
+
+ProductOptions = SimilarityOptions | PaperOptions | GroundingOptions
+
+# The option `fusion` says which product scores.
+OPTIONS_BY_FUSION: Mapping[str, type[ProductOptions]] = {
+    "matched": SimilarityOptions,
+    "sum": PaperOptions,
+    "structure-only": PaperOptions,
+    "grounding": GroundingOptions,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(SimilarityOptions, PaperOptions, GroundingOptions):
+    """A scorer's options, as `WSMD.settings` shows them.
+
+    The values here are the `default` preset's, and `None` follows the model. `help(WSMD)`
+    describes each. A weight that a preset has no use for is 0.
+
+    Raises:
+        ValueError: A value is out of range.
+    """
+
+    fusion: str = choice("How words and structure combine", *OPTIONS_BY_FUSION)
+
+
+def as_settings(options: ProductOptions) -> Settings:
+    """Show one product's options among those of all."""
+    unused_weights: dict[str, Any] = {"structure_weight": 0, "sentence_weight": 0}
+    return Settings(**unused_weights | vars(options) | {"fusion": options.fusion})

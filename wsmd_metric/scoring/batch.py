@@ -1,0 +1,27 @@
+"""Rows whose texts are split and reviewed, and so are ready for a method."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..common.rows import Row
+from ..encoding.splitting import SplitText
+from ..encoding.statistics import Statistics
+from .calibration import Calibration
+
+
+class SplitRows(NamedTuple):
+    """All that a method needs to score some rows."""
+
+    rows: Sequence[Row]
+    splits: Mapping[str, SplitText]  # by the texts as they were given
+    troubles: Sequence[int]  # each row's `Trouble` flags, as far as its texts show them
+    statistics: Statistics
+    calibration: Calibration | None
+    signature: str
+
+    def splits_by_row(self) -> dict[int, list[SplitText]]:
+        """Return each row's texts, the prediction first, by the row's position."""
+        return {
+            position: [self.splits[text] for text in row.texts]
+            for position, row in enumerate(self.rows)
+        }

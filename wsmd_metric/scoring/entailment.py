@@ -1,0 +1,58 @@
+"""Asks the classifier, and corrects what classifiers are known to get wrong."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..models.classifier import Classifier
+from ..text.quantities import count_the_same_thing, quantities_clash
+
+TEMPERATURE = 3.0  # classifiers are too sure of themselves to rank with
+ENTAILMENT, CONTRADICTION = 0, 1  # columns of the logits
+# Between these overlaps of their words, two sentences go from two topics to one.
+_UNRELATED, _RELATED = 0.5, 0.6
+
+
+class Inference(NamedTuple):
+    premise: str
+    hypothesis: str
+    overlap: float  # how much of one's words the other has, from 0 to 1
+
+
+class Judged(NamedTuple):
+    logits: np.ndarray  # (inferences, labels): entailment, contradiction, then the others
+    cut_off: list[bool]  # whether an inference was too long for the classifier
+
+
+def judge(inferences: Sequence[Inference], classifier: Classifier, lang: str) -> Judged:
+    """Judge each inference. One that comes again is asked once."""
+    pairs = [(inference.premise, inference.hypothesis) for inference in inferences]
+    row_of = {pair: row for row, pair in enumerate(dict.fromkeys(pairs))}
+    logits = classifier.logits(list(row_of))[[row_of[pair] for pair in pairs]]
+
+    # Classifiers take "5 miles" and "5 km" for the same.
+    clashing = [row for row, pair in enumerate(pairs) if quantities_clash(*pair, lang)]
+    logits[clashing] = np.where(np.arange(logits.shape[1]) == CONTRADICTION, 0, -np.inf)
+    logits = _within_topics(logits, np.array(list(map(_relatedness, inferences))))
+    return Judged(logits, [classifier.is_too_long(*pair) for pair in pairs])
+
+
+def _relatedness(inference: Inference) -> float:
+    if count_the_same_thing(inference.premise, inference.hypothesis):
+        return 1.0
+    return min(max((inference.overlap - _UNRELATED) / (_RELATED - _UNRELATED), 0), 1)
+
+
+def _within_topics(logits: np.ndarray, relatedness: np.ndarray) -> np.ndarray:
+    """Between unrelated sentences, count a contradiction as neutral.
+
+    Classifiers learnt from captions, where two different sentences cannot describe one picture.
+    """
+    with np.errstate(divide="ignore"):
+        kept, moved = np.log(relatedness), np.log(1 - relatedness)
+    has_neutral = logits.shape[1] > 2
+    corrected = np.pad(logits, ((0, 0), (0, 0 if has_neutral else 1)), constant_values=-np.inf)
+    corrected[:, CONTRADICTION] += kept
+    corrected[:, -1] = np.logaddexp(corrected[:, -1], logits[:, CONTRADICTION] + moved)
+    return corrected

@@ -1,0 +1,107 @@
+"""A text as the default sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..common.signatures import digest
+from ..encoding.record import Stored
+
+Label = tuple[str, str, list[str]]  # a sentence's key, text and words
+
+
+class Sentence(NamedTuple):
+    key: str  # equal for sentences that the model cannot tell apart
+    text: str  # in its normal form
+    words: list[str]
+    mass: Tensor  # (words,), on one scale throughout a text
+    vectors: Tensor  # (words, width)
+    structure: Tensor  # (heads, words, words)
+
+    def apart(self, device: str | None) -> "Sentence":
+        tensors = self.mass, self.vectors, self.structure
+        copies = (tensor.to(device or tensor.device, copy=True) for tensor in tensors)
+        return Sentence(self.key, self.text, self.words, *copies)
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """The default's `Record`."""
+
+    key: str
+    sentences: Sequence[Sentence]
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence]) -> "Text":
+        keys = [sentence.key for sentence in sentences]
+        return cls(digest(*keys) if len(keys) > 1 else "".join(keys), sentences)
+
+    @property
+    def words(self) -> list[str]:
+        return [word for sentence in self.sentences for word in sentence.words]
+
+    @property
+    def sentence_sizes(self) -> list[int]:
+        return [len(sentence.words) for sentence in self.sentences]
+
+    @property
+    def mass(self) -> np.ndarray:
+        mass = _joined([sentence.mass for sentence in self.sentences]).astype(np.float64)
+        return mass / (mass.sum() or 1)
+
+    @property
+    def vectors(self) -> np.ndarray:
+        return _joined([sentence.vectors for sentence in self.sentences])
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.vectors.nbytes + part.structure.nbytes for part in self.sentences)
+
+    def mean_attention(self) -> np.ndarray:
+        """Words of different sentences pay each other none."""
+        attention, start = np.zeros((len(self.words),) * 2, np.float32), 0
+        for sentence in self.sentences:
+            end, by_head = start + len(sentence.words), sentence.structure.cpu().numpy()
+            attention[start:end, start:end] = by_head.sum(axis=0) / max(len(by_head), 1)
+            start = end
+        return attention
+
+    def apart(self, device: str | None = None) -> "Text":
+        return Text(self.key, [sentence.apart(device) for sentence in self.sentences])
+
+    def stored(self) -> Stored:
+        labels = [(sentence.key, sentence.text, sentence.words) for sentence in self.sentences]
+        return {"sentences": labels}, {
+            "mass": _joined([sentence.mass for sentence in self.sentences]),
+            "vectors": self.vectors,
+            "structure": _joined([sentence.structure.flatten() for sentence in self.sentences]),
+        }
+
+    @classmethod
+    def restore(cls, stored: Stored) -> "Text":
+        entry, arrays = stored
+        tensors = {name: torch.tensor(array) for name, array in arrays.items()}
+        labels = entry["sentences"]
+        sizes = [len(words) for _, _, words in labels]
+        heads = tensors["structure"].numel() // max(sum(n * n for n in sizes), 1)
+        parts = tensors["structure"].flatten().split([heads * n * n for n in sizes])
+        structures = [part.view(heads, n, n) for part, n in zip(parts, sizes, strict=True)]
+        return cls.of(as_sentences(labels, tensors["mass"], tensors["vectors"], structures))
+
+
+def as_sentences(
+    labels: Sequence[Label], mass: Tensor, vectors: Tensor, structures: Sequence[Tensor]
+) -> list[Sentence]:
+    """Cut masses and vectors, which have all words in a row, into sentences."""
+    sizes = [len(words) for _, _, words in labels]
+    parts = zip(labels, mass.split(sizes), vectors.split(sizes), structures, strict=True)
+    return [Sentence(*label, *tensors) for label, *tensors in parts]
+
+
+def _joined(tensors: list[Tensor]) -> np.ndarray:
+    arrays = [tensor.cpu().numpy() for tensor in tensors]
+    return np.concatenate(arrays) if arrays else np.zeros(0, np.float32)
