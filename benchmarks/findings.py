@@ -13,7 +13,7 @@ from functools import partial
 import numpy as np
 
 from wsmd_metric import WSMD, Finding, WSMDWarning, report
-from wsmd_metric.text.sentences import sentences_of
+from wsmd_metric.text.document import sentences_of
 
 from . import data, suite
 from .measuring import Table, alternate, print_tables, ratio

@@ -21,7 +21,7 @@ from wsmd_metric.presets.table import ENGLISH_CLASSIFIER
 from wsmd_metric.scorer import engine_of
 from wsmd_metric.scoring.cache import encode_all
 from wsmd_metric.scoring.entailment import ENTAILMENT, TEMPERATURE
-from wsmd_metric.text.sentences import sentences_of
+from wsmd_metric.text.document import sentences_of
 
 from . import data
 from .measuring import Table, alternate, in_new_process, print_tables, ratio, remembered

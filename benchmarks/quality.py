@@ -16,7 +16,7 @@ from scipy.special import softmax
 from wsmd_metric import WSMD, WSMDWarning
 from wsmd_metric.scorer import engine_of
 from wsmd_metric.scoring.results import LIKELY
-from wsmd_metric.text.sentences import sentences_of
+from wsmd_metric.text.document import sentences_of
 
 from . import data, peers, suite
 from .measuring import Table, alternate, print_tables, ratio, remembered

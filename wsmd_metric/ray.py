@@ -4,7 +4,7 @@ from typing import Any
 
 from .common.notices import Trouble
 from .jobs.on_ray import for_workers, worker_pool
-from .scorer import WSMD
+from .scorer import WSMD, for_parts
 
 __all__ = ["ScoreBatch", "score_dataset"]
 
@@ -25,7 +25,7 @@ class ScoreBatch:
         self, scorer: WSMD, predictions: str = "predictions", references: str = "references"
     ) -> None:
         _require_fitted(scorer)
-        self._scorer, self._columns = scorer.replace(progress=False), (predictions, references)
+        self._scorer, self._columns = for_parts(scorer), (predictions, references)
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
         for column in self._columns:

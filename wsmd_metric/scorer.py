@@ -475,6 +475,15 @@ def engine_of(scorer: WSMD) -> Engine:
     return scorer._engine
 
 
+def for_parts(scorer: WSMD) -> WSMD:
+    """Return a scorer for a few rows at a time of a larger whole.
+
+    It shows no progress, and a part that is in another language is only flagged.
+    """
+    settings = scorer.settings
+    return scorer.replace(progress=False, lang=settings.lang, region=settings.region)
+
+
 def _renewed(engine: Engine, keep_fitted: bool = True) -> Engine:
     """Open the engine anew if its model was lent, and has been trained or moved since."""
     recipe = engine.recipe

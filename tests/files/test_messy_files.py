@@ -16,6 +16,7 @@ from pyarrow import parquet
 
 from tests.files.test_reading import read, written
 from tests.support import SMALL, write_csv
+from wsmd_metric.common.rows import Row
 from wsmd_metric.files.pairs import open_pairs
 from wsmd_metric.files.table import ReadError, Table, distinct_names
 from wsmd_metric.files.writers import FORMATS, write_rows
@@ -78,7 +79,7 @@ def test_the_right_columns(tmp_path, rows):
 def test_an_input_or_a_tag_is_no_system(tmp_path, first, cell):
     rows = [[first, "reference", "baseline", "ours"], [cell, B, A, "A cat sat."]]
     with open_pairs(write_csv(tmp_path / "a.csv", rows), systems=True) as pairs:
-        assert [(pair.predictions, pair.row.others) for pair in pairs] == [([A, "A cat sat."], [B])]
+        assert [pair.rows for pair in pairs] == [[Row(A, [B]), Row("A cat sat.", [B])]]
 
 
 def test_a_pair_that_looks_like_a_header_loses_no_row(tmp_path):
@@ -136,7 +137,7 @@ def test_a_stray_byte_shows_in_the_note(tmp_path, text):
     content = f"prediction,reference\n{text},{B}\n".encode() + b"Caf\xe9 noir.,Coffee.\n"
     with open_pairs(written(tmp_path, content)) as pairs:
         quoted = re.search(r'not UTF-8; read as .*, which gives "(.*)" in line 2', pairs.notes[0])
-        assert quoted[1] in next(iter(pairs)).predictions[0] and quoted[1] not in text
+        assert quoted[1] in next(iter(pairs)).row.prediction and quoted[1] not in text
 
 
 def test_a_file_of_two_encodings_names_its_garbled_rows(wsmd, tmp_path):

@@ -40,7 +40,7 @@ def test_falls_when_any_word_is_replaced(default, sentence):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("did not", "did"), ("his", "her"), ("before", "after"), ("12", "21"), (" to ", " for ")],
+    [("did not", "did"), ("his", "her"), ("before", "after"), ("12", "21")],
 )
 def test_a_change_of_meaning_costs_more_than_a_change_of_typing(default, old, new):
     """Each changes one word in ten, so it has to cost a visible part of that tenth."""

@@ -18,7 +18,7 @@ from wsmd_metric.presets.choosing import choose_options
 from wsmd_metric.presets.table import ENGLISH_CLASSIFIER, MULTILINGUAL_CLASSIFIER
 from wsmd_metric.scorer import engine_of
 from wsmd_metric.sentence_transformers import WSMDTripletEvaluator
-from wsmd_metric.text.quantities import quantities_clash
+from wsmd_metric.text.clashes import quantities_clash
 
 SAFE, UNSAFE = "The drug is safe for children.", "The drug is not safe for children."
 # An anchor, a faithful rewording, and a wrong fact.

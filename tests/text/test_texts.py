@@ -8,8 +8,8 @@ import torch
 from tests.support import SMALL, write_csv
 from wsmd_metric import WSMD, Trouble, WSMDWarning, compare
 from wsmd_metric.common import inputs
-from wsmd_metric.text.normal_form import normalise
-from wsmd_metric.text.sentences import sentences_of
+from wsmd_metric.text.document import sentences_of
+from wsmd_metric.text.normal_form import normalised
 
 
 def masses(scorer, text):
@@ -197,7 +197,7 @@ def test_long_language_codes(default, german, long, short):
 
 
 def test_a_long_run_of_marks_is_sorted_in_short_stretches():
-    stretches = normalise("a" + "\u0301\u0323" * 45_000).split("\u034f")
+    stretches = normalised("a" + "\u0301\u0323" * 45_000).text.split("\u034f")
     assert len(stretches) == 3000 and max(map(len, stretches)) <= 31
 
 

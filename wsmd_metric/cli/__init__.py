@@ -9,7 +9,7 @@ from typing import Any
 import typer
 
 from . import agree, compare, demo, explain, ground, paws, register, report, score, tune
-from .messages import say
+from .messages import say, with_flags_named
 
 app = typer.Typer(
     help="WSMD: the text similarity that notices who did what to whom.",
@@ -33,7 +33,7 @@ for _command in (
 
 
 def _show_warning(message: Any, *_: Any, **__: Any) -> None:
-    say(f"Warning: {message}")
+    say(with_flags_named(f"Warning: {message}"))
 
 
 def main() -> None:
@@ -45,5 +45,5 @@ def main() -> None:
     except (ValueError, TypeError, OSError, ImportError) as error:
         if os.environ.get("WSMD_DEBUG"):
             raise
-        say(f"Error: {error}")
+        say(with_flags_named(f"Error: {error}"))
         sys.exit(1)

@@ -76,12 +76,13 @@ def ground(
 def _checked(pairs: "Pairs", scorer: "WSMD") -> Iterator[tuple["FileRow", "Grounding"]]:
     """Work through the file a chunk at a time, and warn at the end."""
     from ..jobs.chunks import chunks_of
-    from ..scorer import engine_of
+    from ..scorer import engine_of, for_parts
     from ..scoring.review import warn_of_troubles
 
+    engine_of(scorer).require_language(pair.row for pair in pairs)
     if scorer.needs_fit:
         scorer.fit(text for pair in pairs for text in pair.row.texts)
-    checker, rows, noun = scorer.replace(progress=False), iter(pairs), pairs.table.noun
+    checker, rows, noun = for_parts(scorer), iter(pairs), pairs.table.noun
     troubles: list[int] = []
     with progress_bar(pairs.count, "Checking", " rows", scorer.settings.progress) as bar:
         for chunk in chunks_of(pairs):

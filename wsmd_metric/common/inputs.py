@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .notices import printable
+from .reasoning import answer_span
 from .values import checked, count
 
 MAX_CHARACTERS = 100_000
@@ -31,14 +32,20 @@ def as_text(value: Any, where: str, if_too_long: str = "") -> str:
     """Check one text. `where` names it in an error, and `if_too_long` is advice for one."""
     if not isinstance(value, str):
         raise TypeError(f"{where} is {repr(value)[:60]} ({type(value).__name__}), not a text.")
-    if len(value) > MAX_CHARACTERS:
-        cause = f"{where} has {len(value):,} characters; the limit is {MAX_CHARACTERS:,}."
-        raise ValueError(f"{cause} {if_too_long}".strip())
+    if len(value) > MAX_CHARACTERS:  # reasoning is not scored, and does not count
+        require_within_limit(value[slice(*answer_span(value))], where, if_too_long)
     try:
         value.encode()
     except UnicodeEncodeError as error:
         raise ValueError(f"{where} is not valid Unicode at character {error.start}.") from None
     return str(value)
+
+
+def require_within_limit(text: str, where: str, if_too_long: str = "") -> None:
+    """Refuse a text that is too long to score."""
+    if len(text) > MAX_CHARACTERS:
+        cause = f"{where} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}."
+        raise ValueError(f"{cause} {if_too_long}".strip())
 
 
 def iter_texts(values: Any, name: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from ..common import values
 from ..common.options import choice, option
 from ..common.rows import Against
 from ..models.options import ModelOptions
+from ..text.locales import number_marks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,8 +68,12 @@ class DocumentOptions(EncodingOptions):
         None, values.region, "Country whose marks in numbers are read; else that in lang."
     )
     keep_reasoning: bool = option(
-        False, values.flag, "Also score a <think> block before the answer.", typed_as=bool
+        False, values.flag, "Also score a model's reasoning.", typed_as=bool
     )
+
+    @property
+    def decimal_mark(self) -> str:
+        return number_marks(self.lang, self.region).decimal
 
     @property
     def needs_language(self) -> bool:

@@ -84,7 +84,9 @@ class Reader(ABC):
             advance(done - reported)
             reported = done
         return [
-            self._text_record([made[sentence.text] for sentence in split.sentences], len(heads))
+            self._text_record(
+                split, [made[sentence.text] for sentence in split.sentences], len(heads)
+            )
             for split in splits
         ]
 
@@ -112,5 +114,5 @@ class Reader(ABC):
         """Cut a batch into a record for each of its sentences."""
 
     @abstractmethod
-    def _text_record(self, sentences: list[Any], heads: int) -> Cacheable:
+    def _text_record(self, split: SplitText, sentences: list[Any], heads: int) -> Cacheable:
         """Join the records of a text's sentences."""

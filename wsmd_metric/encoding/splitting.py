@@ -1,27 +1,25 @@
 """Texts as the encoder will read them: sentences of tokens, grouped into words."""
 
 import hashlib
-import math
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from ..common.inputs import require_within_limit
 from ..models.encoder import Encoder
-from ..models.tokens import NO_LIMIT, Tokens
-from ..text.frequency import Lexicon, WholeWordLexicon
-from ..text.normal_form import normalise
+from ..models.tokens import Tokens
+from ..text.document import DocumentSentence
+from ..text.frequency import Lexicon
+from ..text.normal_form import normalised
+from ..text.outline import Place
 from ..text.parsers import Parser
-from ..text.reasoning import start_of_answer
-from ..text.sentences import sentences_of
-from ..text.spans import Span, locate_words, span_of_words
 from ..text.stop_words import STOP_WORDS
-from ..text.words import NO_WORD, PLAIN_WORD, SIGNED_WORD, Words, bare, group_words, join_compounds
+from ..text.traced import Span, Traced
+from ..text.words import NO_WORD, PLAIN_WORD, Words, bare, group_words, join_compounds
 from .chunk_reader import ChunkReader
-from .options import DocumentOptions, EncodingOptions
+from .options import EncodingOptions
 
 # Attention grows with the square of the length, so a longer text is read only on request.
 _MOST_TOKENS_UNASKED = 2048
-_LONGEST_SENTENCE = 128  # tokens
 _TOKENIZED_AT_ONCE = 1024
 
 
@@ -53,11 +51,16 @@ class SplitSentence(NamedTuple):
 class SplitText(NamedTuple):
     """A text as the encoder will read it."""
 
-    text: str  # in its normal form
+    text: str  # equal for texts with the same normal form and the same outline
     sentences: tuple[SplitSentence, ...]  # none if the text has no words
+    located: tuple[DocumentSentence, ...]  # where each of those stands in the text
     truncated: bool
     given: str  # as the user wrote it
-    start: int = 0  # where in `given` the reading began, after any reasoning
+    scored: Span  # the part of `given` that was read, which leaves out any reasoning
+
+    @property
+    def places(self) -> list[Place]:
+        return [located.place for located in self.located]
 
     @property
     def word_count(self) -> int:
@@ -66,21 +69,15 @@ class SplitText(NamedTuple):
 
     def word_spans(self) -> list[Span]:
         """Return where each word that carries mass lies in the text as it was given."""
-        spans, kept, first = self._spans_of_all_words(), [], 0
-        for sentence in self.sentences:
-            kept += [spans[first + word] for word in sentence.kept]
-            first += len(sentence.words.texts)
-        return kept
+        return [
+            located.text.origin(*sentence.words.spans[word])
+            for sentence, located in zip(self.sentences, self.located, strict=True)
+            for word in sentence.kept
+        ]
 
     def sentence_spans(self) -> list[Span]:
         """Return where each sentence lies in the text as it was given."""
-        spans = self._spans_of_all_words()
-        bounds = accumulate((len(sentence.words.texts) for sentence in self.sentences), initial=0)
-        return [span_of_words(self.given, spans[start:end]) for start, end in pairwise(bounds)]
-
-    def _spans_of_all_words(self) -> list[Span]:
-        words = (word for sentence in self.sentences for word in sentence.words.texts)
-        return locate_words(self.given, words, self.start)
+        return [located.span for located in self.located]
 
 
 def sentence_key(ids: list[int], words: Sequence[str]) -> str:
@@ -120,7 +117,10 @@ class Splitter:
         return dict(zip(distinct, splits, strict=True))
 
     def _split(self, texts: list[str], prompt: str) -> list[SplitText]:
-        normal_texts = [normalise(text) for text in texts]
+        for text in texts:
+            require_within_limit(text, "A text, with its reasoning,")
+        traced = [normalised(text) for text in texts]
+        normal_texts = [one.text for one in traced]
         found, truncated = self._read_short(normal_texts, prompt, self.max_tokens), set()
         rest = [text for text in normal_texts if text not in found]
         for text, tokens in zip(rest, self._tokenize(rest, self.max_tokens, prompt), strict=True):
@@ -131,10 +131,15 @@ class Splitter:
             parses = self.parser(list(found), [sentence.words for sentence in found.values()])
             for (text, sentence), parse in zip(found.items(), parses, strict=True):
                 found[text] = sentence._replace(parse=parse)
-        return [
-            SplitText(text, (found[text],) if found[text].kept else (), text in truncated, given)
-            for text, given in zip(normal_texts, texts, strict=True)
-        ]
+        splits = []
+        for given, normal in zip(texts, traced, strict=True):
+            sentences = (found[normal.text],) if found[normal.text].kept else ()
+            located = tuple(_as_a_whole(normal, sentence) for sentence in sentences)
+            is_cut = normal.text in truncated
+            splits.append(
+                SplitText(normal.text, sentences, located, is_cut, given, (0, len(given)))
+            )
+        return splits
 
     def _read_short(self, texts: list[str], prompt: str, most: int) -> dict[str, SplitSentence]:
         """Read the texts of at most `most` tokens the quick way, where the options allow it."""
@@ -169,77 +174,5 @@ class Splitter:
         return [at for at, tokens in enumerate(words.tokens) if lacking in (ids[t] for t in tokens)]
 
 
-class SentenceSplitter(Splitter):
-    """Reads a text whole, a sentence at a time, unless `max_tokens` is set."""
-
-    _word = SIGNED_WORD
-    _lexicon_type = WholeWordLexicon
-    _options: DocumentOptions
-
-    def __init__(self, options: DocumentOptions, encoder: Encoder) -> None:
-        super().__init__(options, encoder)
-        self.cut_at, self._model_limit = options.max_tokens, encoder.token_limit
-
-    def _split(self, texts: list[str], prompt: str) -> list[SplitText]:
-        starts = [0 if self._options.keep_reasoning else start_of_answer(text) for text in texts]
-        by_text = [self._sentences(text[at:]) for text, at in zip(texts, starts, strict=True)]
-        truncated = [False] * len(texts)
-        if self.cut_at:
-            joined = [" ".join(sentences) for sentences in by_text]
-            for row, tokens in enumerate(self._tokenize(joined, self.cut_at, prompt)):
-                if tokens.truncated:
-                    kept = tokens.text[: max(end for _, end in tokens.spans)]
-                    by_text[row], truncated[row] = self._sentences(kept), True
-        windows = self._read_sentences(
-            [text for sentences in by_text for text in sentences], prompt
-        )
-        return [
-            SplitText(
-                "\n".join(sentences),
-                tuple(window for sentence in sentences for window in windows[sentence]),
-                truncated[row],
-                texts[row],
-                starts[row],
-            )
-            for row, sentences in enumerate(by_text)
-        ]
-
-    def _sentences(self, text: str) -> list[str]:
-        return sentences_of(text, self._options.lang, self._options.region)
-
-    def _read_sentences(self, texts: list[str], prompt: str) -> dict[str, list[SplitSentence]]:
-        """Return each sentence as one window, as several if it is long, or as none if blank."""
-        distinct = list(dict.fromkeys(texts))
-        short = self._read_short(distinct, prompt, min(_LONGEST_SENTENCE, self._model_limit))
-        windows = {text: [sentence] if sentence.kept else [] for text, sentence in short.items()}
-        rest = [text for text in distinct if text not in windows]
-        for text, tokens in zip(rest, self._tokenize(rest, NO_LIMIT, prompt), strict=True):
-            windows[text] = self._windows(text, tokens, prompt)
-        return windows
-
-    def _windows(self, text: str, tokens: Tokens, prompt: str) -> list[SplitSentence]:
-        """A sentence that is too long is cut into even parts, between words where it has them."""
-        if len(tokens.ids) > min(_LONGEST_SENTENCE, self._model_limit):
-            starts = [start for start, end in tokens.spans if start < end]
-            limit = min(_LONGEST_SENTENCE, self._model_limit - len(tokens.ids) + len(starts))
-            if len(starts) > limit:
-                cuts = _even_cuts(tokens.text, starts, limit)
-                if len(cuts) < 3:
-                    raise ValueError("The prompt leaves the model no room for a text.")
-                parts = [tokens.text[start:end].strip() for start, end in pairwise(cuts)]
-                again = zip(parts, self._tokenize(parts, NO_LIMIT, prompt), strict=True)
-                return [window for part in again for window in self._windows(*part, prompt)]
-        sentence = self._sentence(text, tokens)
-        return [sentence] if sentence.kept else []
-
-
-def _even_cuts(text: str, starts: list[int], limit: int) -> list[int]:
-    """Return positions that cut a text into parts of at most `limit` tokens, at spaces if near."""
-    slack = max(limit, 0) // 8
-    count = math.ceil(len(starts) / max(limit - slack, 1))
-    cuts = {0, len(text)}
-    for part in range(1, count):
-        token = part * len(starts) // count
-        near = starts[max(token - slack, 0) : token + 1][::-1]
-        cuts.add(next((at for at in near if " " in text[max(at - 1, 0) : at + 1]), near[0]))
-    return sorted(cuts)
+def _as_a_whole(text: Traced, sentence: SplitSentence) -> DocumentSentence:
+    return DocumentSentence(text, text.origin(0, sentence.words.spans[-1][1]), Place())

@@ -124,7 +124,5 @@ def _trimmed(explanation: Parts, side: int, run: Run) -> Run:
 
 def _quoted(explanation: Parts, side: int, run: Run) -> str:
     """Return the words as the text has them, on one line."""
-    if not run:
-        return ""
-    spans = explanation.layout.word_spans[side]
-    return " ".join(explanation.sides[side].text[spans[run[0]][0] : spans[run[-1]][1]].split())
+    text, stretches = explanation.sides[side].text, explanation.layout.stretches(side, run)
+    return " ".join(word for start, end in stretches for word in text[start:end].split())

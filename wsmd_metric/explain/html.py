@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
-from ..text.spans import Span
+from ..text.traced import Span
 from .terminal import Table
 
 STYLE = (files(__package__) / "style.css").read_text(encoding="utf-8")

@@ -1,12 +1,13 @@
 """What an explanation holds."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..text.spans import Span
+from ..text.traced import Span
 from .attribution import Check, SentenceScore
 
 
@@ -104,6 +105,23 @@ class Layout(NamedTuple):
     def words_of(self, side: int, sentence: int) -> range:
         starts = self.sentence_starts[side]
         return range(starts[sentence], starts[sentence + 1])
+
+    def stretches(self, side: int, words: Iterable[int]) -> list[Span]:
+        """Return the parts of the text that some words of one sentence take up.
+
+        That is one part in prose. A table's row also has names, which stand in the header.
+        """
+        stretches: list[Span] = []
+        for word in words:
+            start, end = self.word_spans[side][word]
+            sentence = bisect_right(self.sentence_starts[side], word) - 1
+            own_start = self.sentence_spans[side][sentence][0]
+            goes_on = stretches and own_start <= stretches[-1][0] <= start
+            if goes_on:
+                stretches[-1] = stretches[-1][0], max(end, stretches[-1][1])
+            elif start < end:
+                stretches.append((start, end))
+        return stretches
 
     def sentence_count(self, side: int) -> int:
         return len(self.sentence_starts[side]) - 1

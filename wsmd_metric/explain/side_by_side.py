@@ -84,13 +84,12 @@ def _marks(explanation: Parts, side: int) -> list[Mark]:
             for word in (finding.first, finding.second)[side]:
                 classes.setdefault(word, colour_of(finding) + strength)
 
-    spans, marks = explanation.layout.word_spans[side], []
+    marks = []
     for place in range(explanation.layout.sentence_count(side)):
         for name, group in groupby(explanation.layout.words_of(side, place), classes.get):
             if name:
-                words = list(group)
-                span = spans[words[0]][0], spans[words[-1]][1]
-                marks.append(Mark(span, f'<mark class="{name}">', "</mark>"))
+                stretches = explanation.layout.stretches(side, group)
+                marks += [Mark(span, f'<mark class="{name}">', "</mark>") for span in stretches]
     return marks
 
 

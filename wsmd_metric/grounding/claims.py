@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..common.notices import Trouble
 from ..scoring.results import LIKELY
-from ..text.spans import Span
+from ..text.traced import Span
 
 SUPPORTED, UNSUPPORTED, CONTRADICTED = "supported", "unsupported", "contradicted"
 LEAST_SUPPORT = 0.3  # of a claim that is called supported

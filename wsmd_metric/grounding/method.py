@@ -9,7 +9,8 @@ import numpy as np
 from scipy.special import softmax
 
 from ..common.notices import Trouble
-from ..encoding.splitting import SentenceSplitter, SplitText
+from ..encoding.sentence_splitting import SentenceSplitter
+from ..encoding.splitting import SplitText
 from ..encoding.statistics import Statistics
 from ..models.classifier import Classifier
 from ..models.encoder import Encoder
@@ -18,7 +19,7 @@ from ..scoring.cache import encoded_chunks
 from ..scoring.entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Inference, judge
 from ..scoring.method import Examined, Method
 from ..scoring.results import Scores
-from ..text.spans import Span
+from ..text.traced import Span
 from . import small_talk
 from .claims import (
     CONTRADICTED,
@@ -131,7 +132,7 @@ class GroundingMethod(Method):
             for row in rows
         ]
         inferences = [draft.inference for of_row in drafts for draft in of_row if draft.inference]
-        judged = judge(inferences, self.classifier, self.options.lang)
+        judged = judge(inferences, self.classifier, self.options)
         supports = softmax(judged.logits / TEMPERATURE, axis=1)[:, ENTAILMENT].tolist()
         contradictions = softmax(judged.logits, axis=1)[:, CONTRADICTION].tolist()
         verdicts = dict(zip(inferences, zip(supports, contradictions, strict=True), strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..encoding.pooling import WordBatch, unit
 from ..encoding.reader import Reader
-from ..encoding.splitting import SplitSentence
+from ..encoding.splitting import SplitSentence, SplitText
 from ..models.encoder import Batch
 
 
@@ -44,5 +44,7 @@ class PassageReader(Reader):
             for split, mass, of_words in zip(splits, masses, vectors, strict=True)
         ]
 
-    def _text_record(self, sentences: list[EncodedSentence], heads: int) -> EncodedPassage:
+    def _text_record(
+        self, split: SplitText, sentences: list[EncodedSentence], heads: int
+    ) -> EncodedPassage:
         return EncodedPassage(sentences)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..common.notices import printable
 from ..explain.html import Mark, escape, marked
-from ..text.spans import Span
+from ..text.traced import Span
 from .claims import SUPPORTED, CheckedAnswer, Claim, Evidence
 
 _MOST_SOURCE_CHARACTERS = 20_000  # of a longer source, only the evidence is shown

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..analysis.summary import means
-from .shared_scorers import require_fitted, shared_scorer
+from .shared_scorers import for_a_loop, require_fitted, shared_scorer
 
 
 def harness_metrics(
@@ -27,7 +27,7 @@ def harness_metrics(
     Raises:
         ValueError: An option is wrong. The models load here, so that shows before any generation.
     """
-    scorer = shared_scorer(preset, {"progress": False, **options})
+    scorer = shared_scorer(preset, for_a_loop(preset, options))
     require_fitted(scorer)
 
     def process_results(doc: Mapping[str, Any], results: Sequence[Any]) -> dict[str, float]:

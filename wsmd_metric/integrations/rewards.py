@@ -10,7 +10,7 @@ from ..common.notices import Trouble, warn
 from ..presets.measures import require_measure
 from ..scorer import WSMD
 from ..scoring.review import advice
-from .shared_scorers import require_fitted
+from .shared_scorers import for_a_loop, require_fitted
 
 # Saying nothing must not pay, although it invents nothing under `grounding`.
 _UNREWARDED = Trouble.EMPTY | Trouble.NO_CLAIMS
@@ -45,7 +45,7 @@ def reward(
         >>> rewarded(completions=["It opens at nine.", ""], solution=["It opens at nine."] * 2)
         [1.0, 0.0]
     """
-    scorer = WSMD(preset, **{"progress": False, **options})
+    scorer = WSMD(preset, **for_a_loop(preset, options))
     require_fitted(scorer)
     require_measure(measure, scorer.measures)
     return _Reward(scorer, reference_column, measure)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..presets.table import PRESETS
 from ..scorer import WSMD
 
 _scorers: dict[str, WSMD] = {}
@@ -24,3 +25,9 @@ def require_fitted(scorer: WSMD) -> None:
             "These settings use corpus statistics, so scores from different calls would not be "
             "comparable. Fit and save a scorer, and pass its folder as the preset."
         )
+
+
+def for_a_loop(preset: str, options: dict[str, Any]) -> dict[str, Any]:
+    """Return options for a loop, which shows no progress and outlives a row in another language."""
+    settled = {"lang": "en"} if preset in PRESETS else {}  # a saved scorer names its language
+    return {"progress": False, **settled, **options}

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis.summary import means
 from ..scorer import WSMD
-from .shared_scorers import require_fitted
+from .shared_scorers import for_a_loop, require_fitted
 
 _IGNORED = -100  # what the trainer pads with
 Ids = list[int]
@@ -35,7 +35,7 @@ def trainer_metrics(
     Raises:
         ValueError: The settings need corpus statistics that are not fixed.
     """
-    scorer = WSMD(preset, **{"progress": False, **options})
+    scorer = WSMD(preset, **for_a_loop(preset, options))
     require_fitted(scorer)
     totals: dict[str, float] = defaultdict(float)
 

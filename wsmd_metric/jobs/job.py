@@ -16,7 +16,7 @@ from ..common.signatures import digest
 from ..files.pairs import FileRow, Pairs
 from ..files.table import distinct_names
 from ..files.writers import write_rows
-from ..scorer import WSMD
+from ..scorer import WSMD, engine_of, for_parts
 from ..scoring.fitting import warn_if_small
 from ..scoring.results import MEASURES, OPTIONAL_MEASURES, Scores
 from ..scoring.review import warn_of_troubles
@@ -111,6 +111,7 @@ def run_job(
 ) -> Iterator[ScoredFile]:
     """Score the rows that the ledger in `folder` lacks."""
     fingerprint = input_fingerprint(pairs.table.origin)
+    engine_of(scorer).require_language(pair.row for pair in pairs)
     if scorer.needs_fit:
         warn_if_small(2 * pairs.count)
         scorer.fit(text for pair in pairs for text in pair.row.texts)
@@ -130,7 +131,7 @@ def run_job(
         with progress_bar(
             pairs.count - finished, "Scoring", " rows", scorer.settings.progress
         ) as bar:
-            for start, values in runner(scorer.replace(progress=False), missing, pairs.table.noun):
+            for start, values in runner(for_parts(scorer), missing, pairs.table.noun):
                 ledger.write(start, values)
                 bar.update(len(values))
         is_changed = input_fingerprint(pairs.table.origin) != fingerprint

@@ -1,5 +1,5 @@
 """WSMD for `evaluate.load`. The metric itself is in the installed wsmd-metric package."""
 
-from .module import Wsmd
+from wsmd_metric.metric.module import Wsmd
 
 __all__ = ["Wsmd"]

@@ -178,12 +178,11 @@ def _lower_cases(options: ModelOptions) -> bool:
 
 @cache
 def _hub_model_lower_cases(name: str, **source: Any) -> bool:
-    in_repository = Path(source["subfolder"], _SENTENCE_CONFIG).as_posix()
-    # The cache also remembers that a file does not exist.
-    is_known = try_to_load_from_cache(name, in_repository, source["cache_dir"], source["revision"])
-    if is_known is not None:
-        source |= {"local_files_only": True}
+    file = Path(source["subfolder"], _SENTENCE_CONFIG).as_posix()
     try:
+        # The cache also remembers that a file does not exist.
+        if try_to_load_from_cache(name, file, source["cache_dir"], source["revision"]) is not None:
+            source |= {"local_files_only": True}
         config = transformers.utils.cached_file(name, _SENTENCE_CONFIG, **source)
     except (OSError, ValueError):  # most models have none, and loading reports any other fault
         return False

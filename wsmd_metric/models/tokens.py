@@ -2,6 +2,7 @@
 
 import copy
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ _SURE_TO_FIT = 100_000  # a tokenizer that states more has no limit of its own
 
 
 class Tokens(NamedTuple):
-    text: str  # as the spans count it
+    text: str
     ids: list[int]
     pieces: list[str]  # as the tokenizer writes them
     spans: list[tuple[int, int]]  # empty for special tokens and the prompt
@@ -46,29 +47,28 @@ class Tokenizer:
         return full[:start], full[start + len(bare) :]
 
     def __call__(self, texts: Sequence[str], max_tokens: int, prompt: str = "") -> list[Tokens]:
-        texts = list(map(self._as_plain_text, texts))
-        room, skip = max_tokens - self.special_count, len(prompt)
+        limit, skip = max_tokens - self.special_count, len(prompt)
         before, after = len(self.before), len(self.after)
         tokenized = []
         for text, (ids, pieces, spans) in zip(
-            texts, self._split([prompt + text for text in texts]), strict=True
+            texts, self._split([prompt + self._as_plain_text(text) for text in texts]), strict=True
         ):
             if skip:
-                spans = [(max(start - skip, 0), max(end - skip, 0)) for start, end in spans[:room]]
-            kept = ids[:room]
+                spans = [(max(start - skip, 0), max(end - skip, 0)) for start, end in spans[:limit]]
+            kept, spans = ids[:limit], self._in_the_text(text, spans)
             tokenized.append(
                 Tokens(
                     text,
                     self.before + kept + self.after,
-                    [""] * before + pieces[:room] + [""] * after,
-                    [(0, 0)] * before + spans[:room] + [(0, 0)] * after,
-                    len(ids) > room,
+                    [""] * before + pieces[:limit] + [""] * after,
+                    [(0, 0)] * before + spans[:limit] + [(0, 0)] * after,
+                    len(ids) > limit,
                 )
             )
         return tokenized
 
     def bare(self, texts: Sequence[str]) -> list[tuple[Any, ...]]:
-        """Return each text as spans count it, and its ids, pieces and spans, without specials."""
+        """Return each text, and its ids, pieces and spans, without specials."""
         assert self._fast, "see stops_at_spaces"
         plain = list(map(self._as_plain_text, texts))
         # For short texts, one call on all of them takes a third of the time of a batch.
@@ -76,8 +76,8 @@ class Tokenizer:
         ids, pieces, spans = found.ids, found.tokens, found.offsets
         starts = np.searchsorted(found.word_ids, np.arange(len(texts) + 1)).tolist()
         return [
-            (text, ids[start:end], pieces[start:end], spans[start:end])
-            for text, (start, end) in zip(plain, pairwise(starts), strict=True)
+            (text, ids[start:end], pieces[start:end], self._in_the_text(text, spans[start:end]))
+            for text, (start, end) in zip(texts, pairwise(starts), strict=True)
         ]
 
     def stops_at_spaces(self) -> bool:
@@ -91,6 +91,13 @@ class Tokenizer:
     def _as_plain_text(self, text: str) -> str:
         """A space inside "[SEP]" or "</s>" makes it plain text for every kind of tokenizer."""
         return self._special.sub(_with_space, text)
+
+    def _in_the_text(self, text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Take the spaces that `_as_plain_text` put in out of the spans' count."""
+        spaces = [found.start() + 1 + at for at, found in enumerate(self._special.finditer(text))]
+        if not spaces:
+            return spans
+        return [(a - bisect_left(spaces, a), b - bisect_left(spaces, b)) for a, b in spans]
 
     def _split(self, texts: list[str]) -> list[tuple[list[int], list[str], list[tuple[int, int]]]]:
         if self._fast:

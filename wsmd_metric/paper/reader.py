@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ..encoding.pooling import WordBatch, take_root
 from ..encoding.reader import Reader
-from ..encoding.splitting import SplitSentence
+from ..encoding.splitting import SplitSentence, SplitText
 from ..encoding.statistics import Statistics
 from ..models.encoder import Batch
 from .options import PaperOptions
@@ -53,5 +53,5 @@ class PaperReader(Reader):
             )
         return sentences
 
-    def _text_record(self, sentences: list[Sentence], heads: int) -> Sentence:
+    def _text_record(self, split: SplitText, sentences: list[Sentence], heads: int) -> Sentence:
         return sentences[0] if sentences else Sentence.empty(self.encoder.shape.width, heads)

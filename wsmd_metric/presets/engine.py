@@ -1,9 +1,10 @@
 """A recipe with its models loaded: the way from rows to a product's method, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..common.notices import Trouble
 from ..common.rows import Against, Row
 from ..common.signatures import digest, write_signature
 from ..comparing.comparer import Comparer
@@ -22,7 +23,7 @@ from ..scoring.batch import SplitRows
 from ..scoring.fitting import fit_statistics, warn_if_small
 from ..scoring.method import Method
 from ..scoring.results import Scores
-from ..scoring.review import find_troubles, require_whole, warn_of_troubles
+from ..scoring.review import find_troubles, require_the_language, require_whole, warn_of_troubles
 from ..similarity.heads import known_heads
 from ..similarity.opening import similarity_method
 from ..similarity.probe import probe_heads
@@ -72,6 +73,8 @@ class Engine(NamedTuple):
         texts = [text for row in rows for text in row.texts]
         splits = reader.split(texts, prompt)
         troubles = find_troubles(recipe.options, rows, splits)
+        if any(flags & Trouble.OTHER_LANGUAGE.value for flags in troubles):
+            self.require_language(rows)
         self.tell(rows, troubles, quiet=True)  # a text that is refused stops the work now
         statistics = recipe.statistics
         if statistics is None and recipe.options.needs_corpus:
@@ -85,6 +88,11 @@ class Engine(NamedTuple):
             calibration=recipe.calibration,
             signature=self.signature(statistics),
         )
+
+    def require_language(self, rows: Iterable[Row]) -> None:
+        """Refuse rows that are mostly in another language, unless the caller has named one."""
+        if "lang" not in self.recipe.given and self.recipe.options.needs_language:
+            require_the_language(rows)
 
     def tell(self, rows: Sequence[Row], troubles: Sequence[int], quiet: bool = False) -> None:
         """Refuse truncated rows if the options say so, and warn once of each kind of trouble."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..encoding.options import DocumentOptions
 from ..models.classifier import Classifier
-from ..text.quantities import count_the_same_thing, quantities_clash
+from ..text.clashes import count_the_same_thing, in_common_units, quantities_clash
 
 TEMPERATURE = 3.0  # classifiers are too sure of themselves to rank with
 ENTAILMENT, CONTRADICTION = 0, 1  # columns of the logits
@@ -25,14 +26,19 @@ class Judged(NamedTuple):
     cut_off: list[bool]  # whether an inference was too long for the classifier
 
 
-def judge(inferences: Sequence[Inference], classifier: Classifier, lang: str) -> Judged:
+def judge(
+    inferences: Sequence[Inference], classifier: Classifier, options: DocumentOptions
+) -> Judged:
     """Judge each inference. One that comes again is asked once."""
-    pairs = [(inference.premise, inference.hypothesis) for inference in inferences]
+    writing = options.lang, options.decimal_mark
+    pairs = [
+        (one.premise, in_common_units(one.premise, one.hypothesis, *writing)) for one in inferences
+    ]
     row_of = {pair: row for row, pair in enumerate(dict.fromkeys(pairs))}
     logits = classifier.logits(list(row_of))[[row_of[pair] for pair in pairs]]
 
     # Classifiers take "5 miles" and "5 km" for the same.
-    clashing = [row for row, pair in enumerate(pairs) if quantities_clash(*pair, lang)]
+    clashing = [row for row, pair in enumerate(pairs) if quantities_clash(*pair, *writing)]
     logits[clashing] = np.where(np.arange(logits.shape[1]) == CONTRADICTION, 0, -np.inf)
     logits = _within_topics(logits, np.array(list(map(_relatedness, inferences))))
     return Judged(logits, [classifier.is_too_long(*pair) for pair in pairs])

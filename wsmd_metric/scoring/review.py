@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from babel import Locale
+
 from ..common.notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
+from ..common.reasoning import answer_span
 from ..common.rows import Row
 from ..encoding.options import EncodingOptions
 from ..encoding.splitting import SplitText
@@ -27,6 +30,21 @@ def find_troubles(
     return troubles
 
 
+def require_the_language(rows: Iterable[Row]) -> None:
+    """Refuse rows of which most texts are in one other language than English."""
+    guesses = Counter(
+        other_language(text[slice(*answer_span(text))]) for row in rows for text in row.texts
+    )
+    for lang, count in guesses.most_common(1):
+        if lang is not None and 2 * count > guesses.total():
+            named = Locale("en").languages.get(lang, "another language")
+            way_out = f'Pass lang="{lang}"' if lang else "Set lang"
+            raise ValueError(
+                f"Most of these texts are in {named}, and would be ranked "
+                f'wrongly as English. {way_out}, or pass lang="en" to score them as they are.'
+            )
+
+
 def require_whole(troubles: Sequence[int], max_tokens: int) -> None:
     """Refuse the rows that were truncated."""
     if rows := [row for row, flags in enumerate(troubles) if flags & Trouble.TRUNCATED.value]:
@@ -34,12 +52,12 @@ def require_whole(troubles: Sequence[int], max_tokens: int) -> None:
 
 
 def _troubles_of(split: SplitText, options: EncodingOptions) -> int:
-    text, flags = split.given[split.start :], 0
+    text, flags = split.given[slice(*split.scored)], 0
     words = sum(len(sentence.words.texts) for sentence in split.sentences)
     unknown = sum(len(sentence.unknown) for sentence in split.sentences)
     if split.truncated:
         flags |= Trouble.TRUNCATED.value
-    if split.start:
+    if len(text) < len(split.given):
         flags |= Trouble.REASONING.value
     if not words:
         flags |= Trouble.EMPTY.value

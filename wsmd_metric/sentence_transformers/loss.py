@@ -14,7 +14,7 @@ from ..common.options import Head
 from ..common.rows import Row
 from ..encoding.statistics import Statistics
 from ..models.trained_heads import keep_trained_heads
-from ..scorer import engine_of
+from ..scorer import engine_of, for_parts
 from ..scoring.review import advice
 from ..similarity.training import require_trainable, similarities_with_gradients
 from .model import WSMDModel
@@ -166,7 +166,7 @@ class WSMDLoss(torch.nn.Module):
                 "Corpus statistics and calibration do not follow a model that trains. Use the "
                 "default preset, without idf or corpus whitening."
             )
-        self._engine = engine_of(scorer)
+        self._engine = engine_of(for_parts(scorer))
         self._method = require_trainable(self._engine.method, self._engine.recipe.preset)
         self._weights = weights
         keep_trained_heads(model.transformers_model, self.heads)

@@ -12,6 +12,7 @@ from . import formulas
 from .alignment import Alignment, Link, Memberships, Transport
 from .links import Candidates, Linking, joined, link_sentences
 from .options import SimilarityOptions
+from .placing import agreement_of_places
 from .record import Text
 from .structure import Structure, compare_structure
 from .words import Words, fit_between
@@ -72,6 +73,8 @@ def align(
         )
         structures.append(solved.disagreement)
         transports += _transports(batch, solved) if with_transports else []
+    links = [link for batch in batches for link in batch.links]
+    overlaps = torch.cat([batch.overlaps for batch in batches])
     return Alignment(
         pairs=pairs,
         starts=linking.starts,
@@ -80,9 +83,10 @@ def align(
         partners=partners,
         fits=fits,
         copies=copies,
-        links=[link for batch in batches for link in batch.links],
+        links=links,
         cosines=torch.cat([batch.cosine for batch in batches]),
-        overlaps=torch.cat([batch.overlaps for batch in batches]),
+        overlaps=overlaps,
+        places=overlaps.new_tensor(agreement_of_places(pairs, links, overlaps)),
         structure=torch.cat(structures),
         transports=transports,
     )

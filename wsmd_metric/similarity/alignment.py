@@ -64,5 +64,6 @@ class Alignment:
     links: list[Link]
     cosines: Tensor  # (links,), of the two sentences' mean vectors
     overlaps: Tensor  # (links, 2): how much of each sentence's words the other has, from 0 to 1
+    places: Tensor  # (links, 2): how far they stand under one heading, and at one number
     structure: Tensor  # S, (links, heads)
     transports: list[Transport]  # empty unless asked for, since they are large

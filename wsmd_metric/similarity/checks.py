@@ -11,6 +11,7 @@ from ..explain.attribution import Check
 from ..models.classifier import Classifier
 from ..scoring.entailment import TEMPERATURE, Inference, judge
 from .alignment import Alignment
+from .options import SimilarityOptions
 from .scores import Credits
 
 _WEIGHT = 0.4
@@ -44,11 +45,11 @@ class _Hypothesis(NamedTuple):
 
 
 def check_sentences(
-    alignment: Alignment, credits: Credits, classifier: Classifier, lang: str
+    alignment: Alignment, credits: Credits, classifier: Classifier, options: SimilarityOptions
 ) -> list[Checked]:
     """Check each sentence against those that it is linked to, unless both texts have it."""
     hypotheses = _hypotheses(alignment, credits)
-    judged = judge([hypothesis.inference for hypothesis in hypotheses], classifier, lang)
+    judged = judge([hypothesis.inference for hypothesis in hypotheses], classifier, options)
     checked = []
     for hypothesis, (entailment, contradiction), verdict, is_cut_off in zip(
         hypotheses,

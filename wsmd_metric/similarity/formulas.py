@@ -9,7 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from ..encoding.facts import NO_ROLE, UNIT, Facts
 from ..encoding.pooling import precise_type, unit
+from ..text.quantities import are_equal
 
 # A plan free to follow structure would hide a swap by pairing the swapped words crosswise.
 _PLAN_WEIGHT = 0.05
@@ -19,6 +21,7 @@ _ATTENTION_BACK = 0.5  # the weight of the attention that a word gets, beside wh
 _FADE = 3  # how fast structure stops counting as partners become unlike
 _NEIGHBOUR_WEIGHT = 0.35  # the part of a word's fit that its neighbours have to earn
 _FAR_WEIGHT = 0.7
+_UNDER_ANOTHER_HEADING = 0.25  # about what an unrelated sentence earns
 _LEAST_FIT = 1e-2
 _LEAST_MASS = 1e-30  # padding has none
 
@@ -66,10 +69,28 @@ def with_equal_words(alike: Tensor, first_spellings: Tensor, second_spellings: T
     return torch.where(equal, (1 + alike) / 2, alike)
 
 
-def without_other_numbers(alike: Tensor, first_values: Tensor, second_values: Tensor) -> Tensor:
-    """Make a number no match for another. A word that is no number has the value 0."""
-    first, second = first_values[..., :, None], second_values[..., None, :]
-    return alike.masked_fill((first != second) & (first != 0) & (second != 0), 0)
+def with_facts(
+    alike: Tensor, facts: tuple[Tensor, Tensor], spellings: tuple[Tensor, Tensor]
+) -> Tensor:
+    """Let values decide between the words of two quantities, and case between "US" and "us".
+
+    Equal quantities match in full however they are written, and unequal ones do not match. Few
+    words have such facts, so only their cells are looked at.
+    """
+    has_facts = [(side[..., :2] != 0).any(dim=-1) for side in facts]
+    cells = (has_facts[0][..., :, None] & has_facts[1][..., None, :]).nonzero(as_tuple=True)
+    rows, columns = cells[:-1], (*cells[:-2], cells[-1])
+    ours, theirs = Facts.of(facts[0][rows]), Facts.of(facts[1][columns])
+    is_spelled_alike = spellings[0][rows] == spellings[1][columns]
+
+    are_counterparts = (ours.role == theirs.role) & (ours.role != NO_ROLE)
+    is_one_unit = (ours.role == UNIT) & (ours.value.unit == theirs.value.unit)
+    is_one_kind = (ours.role != UNIT) | (ours.value.kind == theirs.value.kind)
+    agree = (are_equal(ours.value, theirs.value) & is_one_kind) | is_one_unit
+    differ_in_case = is_spelled_alike & (ours.case * theirs.case != 0) & (ours.case != theirs.case)
+    found = torch.where(are_counterparts & agree & ~is_spelled_alike, 1, alike[cells])
+    found = torch.where((are_counterparts & ~agree) | differ_in_case, 0, found)
+    return alike.index_put(cells, found)
 
 
 def with_neighbours(
@@ -146,6 +167,15 @@ def capacity_factor(mass: Tensor, fit: Tensor, partners: Tensor) -> Tensor:
     loads = torch.zeros_like(mass).index_add(0, partners, mass * fit.square())
     capacity = torch.maximum(mass[partners], mass).clamp_min(_LEAST_MASS)
     return capacity / torch.maximum(loads[partners], capacity)
+
+
+def place_factor(under_its_heading: Tensor, at_its_number: Tensor, words: Tensor) -> Tensor:
+    """Return the part of its credit that a link keeps if its sentences stand in other places.
+
+    The first two are shares from 0 to 1. Another number costs as two unmatched words would.
+    """
+    of_heading = under_its_heading + (1 - under_its_heading) * _UNDER_ANOTHER_HEADING
+    return of_heading * (at_its_number + (1 - at_its_number) * words / (words + 2))
 
 
 def blend(of_words: Any, of_sentences: Any, sentence_weight: Any) -> Any:

@@ -14,7 +14,7 @@ from ..models.options import ClassifierOptions
 class SimilarityOptions(StructureOptions, DocumentOptions, ClassifierOptions):
     """With an `entailment_model`, they are those of `strict`."""
 
-    version: ClassVar[int] = 3
+    version: ClassVar[int] = 4
     fusion = "matched"
 
     sentence_weight: float = option(

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
+from ..encoding.facts import facts_of
 from ..encoding.pooling import WordBatch, take_root, unit
 from ..encoding.reader import Reader
-from ..encoding.splitting import SentenceSplitter, SplitSentence, Splitter
+from ..encoding.sentence_splitting import SentenceSplitter
+from ..encoding.splitting import SplitSentence, Splitter, SplitText
 from ..models.encoder import Batch, Encoder
 from ..text.parsers import Parser
 from ..text.syntax import subtree_members
@@ -32,13 +34,14 @@ class DefaultReader(Reader):
         structure = formulas.both_ways(take_root(words.structure) if is_root else words.structure)
         labels = [(split.key, split.text, split.kept_words) for split in splits]
         structures = _unpadded(structure, words.sizes)
-        sentences = as_sentences(labels, words.mass, unit(words.vectors), structures)
+        facts = [facts_of(split, self.options.lang, self.options.decimal_mark) for split in splits]
+        sentences = as_sentences(labels, words.mass, unit(words.vectors), structures, facts)
         if self.options.cost == "swd":
             return list(map(_with_subtrees, sentences, splits))
         return sentences
 
-    def _text_record(self, sentences: list[Sentence], heads: int) -> Text:
-        return Text.of(sentences)
+    def _text_record(self, split: SplitText, sentences: list[Sentence], heads: int) -> Text:
+        return Text.of(sentences, split.places)
 
 
 def _unpadded(structure: Tensor, sizes: Sequence[int]) -> list[Tensor]:

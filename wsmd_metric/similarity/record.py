@@ -10,6 +10,7 @@ from torch import Tensor
 
 from ..common.signatures import digest
 from ..encoding.record import Stored
+from ..text.outline import Place
 
 Label = tuple[str, str, list[str]]  # a sentence's key, text and words
 
@@ -21,11 +22,12 @@ class Sentence(NamedTuple):
     mass: Tensor  # (words,), on one scale throughout a text
     vectors: Tensor  # (words, width)
     structure: Tensor  # (heads, words, words)
+    facts: np.ndarray  # (words, columns of `Facts`)
 
     def apart(self, device: str | None) -> "Sentence":
         tensors = self.mass, self.vectors, self.structure
-        copies = (tensor.to(device or tensor.device, copy=True) for tensor in tensors)
-        return Sentence(self.key, self.text, self.words, *copies)
+        mass, vectors, structure = (one.to(device or one.device, copy=True) for one in tensors)
+        return self._replace(mass=mass, vectors=vectors, structure=structure)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +36,18 @@ class Text:
 
     key: str
     sentences: Sequence[Sentence]
+    places: Sequence[Place]  # one for each sentence
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> "Text":
+    def of(cls, sentences: Sequence[Sentence], places: Sequence[Place]) -> "Text":
         keys = [sentence.key for sentence in sentences]
-        return cls(digest(*keys) if len(keys) > 1 else "".join(keys), sentences)
+        keys += [repr([(one.headings, one.number) for one in places])] * _has_outline(places)
+        return cls(digest(*keys) if len(keys) > 1 else "".join(keys), sentences, places)
+
+    @property
+    def has_outline(self) -> bool:
+        """Whether a heading or a number places any of its sentences."""
+        return _has_outline(self.places)
 
     @property
     def words(self) -> list[str]:
@@ -71,13 +80,14 @@ class Text:
         return attention
 
     def apart(self, device: str | None = None) -> "Text":
-        return Text(self.key, [sentence.apart(device) for sentence in self.sentences])
+        return Text(self.key, [sentence.apart(device) for sentence in self.sentences], self.places)
 
     def stored(self) -> Stored:
         labels = [(sentence.key, sentence.text, sentence.words) for sentence in self.sentences]
-        return {"sentences": labels}, {
+        return {"sentences": labels, "places": self.places}, {
             "mass": _joined([sentence.mass for sentence in self.sentences]),
             "vectors": self.vectors,
+            "facts": _joined([torch.from_numpy(sentence.facts) for sentence in self.sentences]),
             "structure": _joined([sentence.structure.flatten() for sentence in self.sentences]),
         }
 
@@ -90,16 +100,27 @@ class Text:
         heads = tensors["structure"].numel() // max(sum(n * n for n in sizes), 1)
         parts = tensors["structure"].flatten().split([heads * n * n for n in sizes])
         structures = [part.view(heads, n, n) for part, n in zip(parts, sizes, strict=True)]
-        return cls.of(as_sentences(labels, tensors["mass"], tensors["vectors"], structures))
+        facts = [part.numpy() for part in tensors["facts"].split(sizes)]
+        sentences = as_sentences(labels, tensors["mass"], tensors["vectors"], structures, facts)
+        places = [Place(tuple(headings), *more) for headings, *more in entry["places"]]
+        return cls.of(sentences, places)
 
 
 def as_sentences(
-    labels: Sequence[Label], mass: Tensor, vectors: Tensor, structures: Sequence[Tensor]
+    labels: Sequence[Label],
+    mass: Tensor,
+    vectors: Tensor,
+    structures: Sequence[Tensor],
+    facts: Sequence[np.ndarray],
 ) -> list[Sentence]:
     """Cut masses and vectors, which have all words in a row, into sentences."""
     sizes = [len(words) for _, _, words in labels]
-    parts = zip(labels, mass.split(sizes), vectors.split(sizes), structures, strict=True)
+    parts = zip(labels, mass.split(sizes), vectors.split(sizes), structures, facts, strict=True)
     return [Sentence(*label, *tensors) for label, *tensors in parts]
+
+
+def _has_outline(places: Sequence[Place]) -> bool:
+    return any(place.headings or place.number for place in places)
 
 
 def _joined(tensors: list[Tensor]) -> np.ndarray:

@@ -26,7 +26,11 @@ def credits_of(alignment: Alignment, options: SimilarityOptions) -> Credits:
     is_sole = fits.new_tensor([link.is_sole for link in alignment.links])[members.links]
     cosines = alignment.cosines.clamp(0, 1)[members.links]
     blended = formulas.blend(fits[members.slots], cosines, options.sentence_weight * is_sole)
-    matches = blended * capacity[members.slots]
+    words = fits.new_tensor(
+        [min(len(one.words) for one in link.sentences) for link in alignment.links]
+    )
+    in_place = formulas.place_factor(*alignment.places.unbind(dim=1), words)
+    matches = blended * capacity[members.slots] * in_place[members.links]
 
     def by_link_and_side(values: Tensor) -> Tensor:
         sums = values.new_zeros(2 * len(alignment.links))

@@ -55,7 +55,7 @@ class StrictMethod(DefaultMethod):
     def _checked_terms(self, terms: Terms, alignment: Alignment, credits: Credits) -> Terms:
         shape = terms["distance"].shape
         lost, contradiction, cut_off = np.zeros((2, *shape)), np.zeros(shape), np.zeros(shape)
-        for checked in check_sentences(alignment, credits, self.classifier, self.options.lang):
+        for checked in check_sentences(alignment, credits, self.classifier, self.options):
             pair, check = checked.pair, checked.check
             lost[check.side, pair] += checked.lost
             contradiction[pair] = np.maximum(contradiction[pair], check.contradiction)
@@ -73,7 +73,7 @@ class StrictMethod(DefaultMethod):
         self, attributions: list[Attribution], alignment: Alignment, credits: Credits
     ) -> list[Attribution]:
         checks: list[list[Check]] = [[] for _ in alignment.pairs]
-        for checked in check_sentences(alignment, credits, self.classifier, self.options.lang):
+        for checked in check_sentences(alignment, credits, self.classifier, self.options):
             checks[checked.pair].append(checked.check)
         return list(map(_with_checks, attributions, checks))
 

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..text.numbers import value_of
+from ..encoding.facts import FACT_COLUMNS
 from . import formulas
 from .record import Sentence
 
@@ -20,7 +20,7 @@ class Words(NamedTuple):
     mass: Tensor  # 0 for padding
     vectors: Tensor  # with one more axis, for the width
     spellings: Tensor  # a number that equal words share, in any letter case
-    values: Tensor  # a number that equal numbers share, and 0 for other words
+    facts: Tensor  # with one more axis, for the columns of `Facts`
     opens: Tensor  # whether a word is its sentence's first
     closes: Tensor  # or its last
 
@@ -28,9 +28,10 @@ class Words(NamedTuple):
     def of(cls, sentences: Sequence[Sentence], device: torch.device | str) -> "Words":
         """Line up the sentences' words, and after them a blank one that padding can point to."""
         texts = list(chain.from_iterable(sentence.words for sentence in sentences))
-        labels = np.zeros((2, len(texts) + 1), np.int64)
-        labels[0, :-1] = np.fromiter(map(_spelling_label, texts), np.int64, len(texts))
-        labels[1, :-1] = np.fromiter(map(_value_label, texts), np.int64, len(texts))
+        spellings = np.array([*map(_spelling_label, texts), 0], np.int64)
+        facts = np.concatenate(
+            [*(one.facts for one in sentences), np.zeros((1, FACT_COLUMNS), np.float32)]
+        )
         ends = np.cumsum([len(sentence.words) for sentence in sentences])
         edges = np.zeros((2, len(texts) + 1), bool)
         edges[0, 0] = edges[0, ends] = edges[1, ends - 1] = True
@@ -39,7 +40,11 @@ class Words(NamedTuple):
         masses = [*(sentence.mass for sentence in sentences), torch.zeros_like(first.mass[:1])]
         blank_vector = torch.zeros_like(first.vectors[:1])
         vectors = [*(sentence.vectors for sentence in sentences), blank_vector]
-        fields = torch.cat(masses), torch.cat(vectors), *map(torch.from_numpy, (*labels, *edges))
+        fields = (
+            torch.cat(masses),
+            torch.cat(vectors),
+            *map(torch.from_numpy, (spellings, facts, *edges)),
+        )
         return cls(*(field.to(device) for field in fields))
 
     def take(self, slots: Tensor | slice) -> "Words":
@@ -66,7 +71,9 @@ def fit_between(first: Words, second: Words, cost: str, dtype: torch.dtype) -> F
     alike = formulas.with_equal_words(formulas.likeness(costs), first.spellings, second.spellings)
     alike = alike * ((first.mass > 0)[..., :, None] & (second.mass > 0)[..., None, :])
     edges = (first.opens, second.opens), (first.closes, second.closes)
-    fit = formulas.without_other_numbers(alike, first.values, second.values)
+    fit = formulas.with_facts(
+        alike, (first.facts, second.facts), (first.spellings, second.spellings)
+    )
     fit = formulas.with_neighbours(fit, *edges)
     return Fit(costs, alike, fit)
 
@@ -74,9 +81,3 @@ def fit_between(first: Words, second: Words, cost: str, dtype: torch.dtype) -> F
 @lru_cache(maxsize=1 << 16)
 def _spelling_label(word: str) -> int:
     return hash(word.casefold())
-
-
-@lru_cache(maxsize=1 << 16)
-def _value_label(word: str) -> int:
-    value = value_of(word)
-    return 0 if value is None else hash(value)

@@ -19,7 +19,7 @@ from ..models.fingerprint import weights_digest
 from ..models.tokens import NO_LIMIT
 from ..presets.recipe import present_fingerprint
 from ..presets.settings import OPTIONS_BY_FUSION
-from ..text.normal_form import normalise
+from ..text.normal_form import normalised
 
 Header = dict[str, Any]  # with `format`, `format_version` and `signature`
 
@@ -36,6 +36,7 @@ class TermMap(NamedTuple):
 TERM_MAPS = {
     1: (TermMap(0.827, -0.857), TermMap(0.914, -0.428)),
     2: (TermMap(0.912, -1.108), TermMap(0.996, -0.033)),
+    3: (TermMap(1.0, 0.0), TermMap(1.0, 0.0)),
 }
 
 _FIRST_SENTENCE_WEIGHT = 0.5  # part of the first method, and no choice of its user's
@@ -175,7 +176,7 @@ def _keyed_sentences(entry: dict[str, Any]) -> list[Any]:
     """Return the key, the text and the words of each piece that the encoder read."""
     if "sentences" in entry:
         return entry["sentences"]
-    return [(entry["key"], normalise(entry["text"]), entry["words"])] if entry["key"] else []
+    return [(entry["key"], normalised(entry["text"]).text, entry["words"])] if entry["key"] else []
 
 
 # Jobs

@@ -1,60 +1,65 @@
-"""Joins pieces that mean nothing alone to the piece that gives them their meaning.
+"""Joins pieces that mean nothing alone to their neighbours.
 
-A word or two have no structure to compare, and the order of sentences is free. Read alone, "No."
+A single word has no structure to compare, and the order of sentences is free. Read alone, "No."
 would fit any question, and a text would gain from being cut up.
 """
 
-from typing import NamedTuple
-
 import regex
 
-from .words import UNSPACED
+from .blocks import Block, Kind
+from .outline import has_at_most
+from .traced import Traced
 
-_FRAGMENT_WORDS, _SHORT_WORDS = 2, 5
-# Two characters of a script without spaces count as a word.
-_WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]*?[^\W{UNSPACED}][^\s{UNSPACED}]*")
-_BARE_NUMBER = regex.compile(r"\d{1,3}[.)]")
-_NEEDLESS_SPACE = regex.compile(r"(?<=。) |(?<=[\p{Han}?!:]) (?=\p{Han})")
 _SENTENCE_END = regex.compile(r"""[\p{Sentence_Terminal}]["')\]]*$""")
+_NEEDLESS_SPACE = regex.compile(r"(?<=。) |(?<=[\p{Han}?!:]) (?=\p{Han})")
+_PROSE = (Kind.PARAGRAPH, Kind.ITEM)
+
+SplitBlock = tuple[Block, list[Traced]]  # with its sentences, of which it has at least one
 
 
-class Piece(NamedTuple):
-    """A sentence as the segmenter finds it."""
+def with_fragments_joined(blocks: list[SplitBlock]) -> list[SplitBlock]:
+    """Join each fragment to the sentence before it or, at the start, to the one after it.
 
-    text: str
-    is_heading: bool = False
-    is_item: bool = False  # of a list
-
-
-def join_fragments(pieces: list[Piece]) -> list[str]:
-    """Return the sentences that the pieces make up."""
-    if len(pieces) == 1:
-        return [pieces[0].text]
-    groups: list[list[Piece]] = []
-    for piece in pieces:
-        if groups and _belongs_to(piece, groups[-1]):
-            groups[-1].append(piece)
+    A block stays apart if a heading or a number gives it its meaning.
+    """
+    merged: list[SplitBlock] = []
+    is_placed = False
+    for block, sentences in blocks:
+        is_loose = block.kind in _PROSE and not (block.number or is_placed or _leads_in(sentences))
+        if is_loose and _joins_the_last(merged, sentences):
+            merged[-1][1].extend(sentences)
         else:
-            groups.append([piece])
-    return [_NEEDLESS_SPACE.sub("", " ".join(piece.text for piece in group)) for group in groups]
+            merged.append((block, list(sentences)))
+            opens_list = block.kind is Kind.HEADING or _leads_in(sentences) or bool(block.number)
+            is_placed = opens_list or (is_placed and block.kind is Kind.ITEM)
+    return [(block, _joined_within(sentences)) for block, sentences in merged]
 
 
-def _belongs_to(piece: Piece, group: list[Piece]) -> bool:
-    previous = group[-1]
-    if _leads_in(previous) and _has_at_most(_SHORT_WORDS, previous):
-        return True
-    if _leads_in(piece):
+def _leads_in(sentences: list[Traced]) -> bool:
+    return sentences[-1].text.endswith(":")
+
+
+def _joins_the_last(merged: list[SplitBlock], sentences: list[Traced]) -> bool:
+    if not merged or merged[-1][0].kind not in _PROSE:
         return False
-    if len(group) == 1 and _has_at_most(_FRAGMENT_WORDS, previous):  # the text began with it
-        return True
-    is_answer = previous.text.endswith(("?", "؟"))
-    is_listed = _leads_in(group[0]) and piece.is_item and not _SENTENCE_END.search(piece.text)
-    return _has_at_most(_SHORT_WORDS if is_answer or is_listed else _FRAGMENT_WORDS, piece)
+    return _is_one_fragment(sentences) or (len(merged) == 1 and _is_one_fragment(merged[0][1]))
 
 
-def _leads_in(piece: Piece) -> bool:
-    return piece.is_heading or piece.text.endswith(":") or bool(_BARE_NUMBER.fullmatch(piece.text))
+def _is_one_fragment(sentences: list[Traced]) -> bool:
+    """One word says nothing alone, and nor do two that are no sentence."""
+    text = sentences[0].text
+    words = 1 if _SENTENCE_END.search(text[-8:]) else 2
+    return len(sentences) == 1 and has_at_most(words, text) and not text.endswith(":")
 
 
-def _has_at_most(words: int, piece: Piece) -> bool:
-    return len(piece.text) < 200 and len(_WORD.findall(piece.text)) <= words
+def _joined_within(sentences: list[Traced]) -> list[Traced]:
+    groups = [sentences[:1]]
+    for sentence in sentences[1:]:
+        if _is_one_fragment([sentence]) or (len(groups) == 1 and _is_one_fragment(groups[0])):
+            groups[-1].append(sentence)
+        else:
+            groups.append([sentence])
+    return [
+        Traced.spaced(group).sub(_NEEDLESS_SPACE, "") if len(group) > 1 else group[0]
+        for group in groups
+    ]

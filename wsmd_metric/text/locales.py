@@ -1,5 +1,6 @@
 """The marks with which a language, or one of its regions, writes numbers."""
 
+from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
@@ -18,3 +19,8 @@ def number_marks(lang: str, region: str | None = None) -> NumberMarks:
         if localedata.exists(locale):
             return NumberMarks(numbers.get_group_symbol(locale), numbers.get_decimal_symbol(locale))
     return NumberMarks(",", ".")
+
+
+def in_digits(value: Decimal, marks: NumberMarks) -> str:
+    """Write a value without groups, and without zeros after its last decimal."""
+    return f"{value.normalize():f}".replace(".", marks.decimal)

@@ -1,97 +1,138 @@
-"""A text's blocks without their Markdown layout. No digit, sign or operator counts as layout."""
+"""A text's blocks, as CommonMark reads them. No digit or sign counts as layout by mistake."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
 
-FENCE = re.compile(r"(```|~~~)[\w+#-]*")
-RULE = re.compile(r"[-*_=|: ]{3,}")  # a line across a page or a table
-MARKER = re.compile(r"(?:(?:#{1,6}|[-*+•>])\s+){1,4}")
-NUMBERED = re.compile(r"(\d{1,3})[.)]\s+")
-# An operator stands between spaces or between operands, and so matches neither end.
-_EMPHASIS = re.compile(
-    r"(?<![A-Za-z0-9*_)\]])(\*{1,3}|_{1,3}|`)(?![\s*_`])(.{1,1000}?)(?<![\s*_`])\1(?![A-Za-z0-9*_(])"
-)
-_LAYOUT_WITHIN, _LAYOUT_AT_START = re.compile(r"[\n\r*_`]"), re.compile(r"\s*[#+•>|-]")
-_BEFORE_A_DIGIT = re.compile(r"([-+>])\s+\d")
+from markdown_it import MarkdownIt
 
+from .blocks import LABEL, Block, Kind
+from .json_fields import json_blocks
+from .markdown_inline import without_inline_marks
+from .tables import delimited_cells, markdown_cells, table_blocks
+from .traced import Traced
 
-class Block(NamedTuple):
-    """A paragraph, heading, list item, table row or piece of code."""
+# Indented code is off, since pasted passages are often indented. HTML and references stay text.
+_PARSER = MarkdownIt("zero", {"maxNesting": 40})
+_PARSER.enable(["blockquote", "fence", "heading", "hr", "lheading", "list", "table"])
+_PARSER.disable("inline")
 
-    text: str
-    kind: str = "paragraph"  # or heading, item, code
-    number: str = ""  # of an item, as in "2."
-
-
-def may_have_layout(text: str) -> bool:
-    return bool(_LAYOUT_WITHIN.search(text) or _LAYOUT_AT_START.match(text))
-
-
-def without_emphasis(text: str) -> str:
-    return _EMPHASIS.sub(lambda found: _EMPHASIS.sub(r"\2", found[2]), text)
+_MAY_HAVE_BLOCKS = re.compile(r"\n|\A\s*[#+•>*-]")
+_NUMBERED = re.compile(r"^([ \t>]*)(\d+)[.)](?=\s|\Z)([ \t]+\S)?", re.MULTILINE)
+_BEFORE_A_DIGIT = re.compile(r"^([ \t]*)([-+>])(?=[ \t]+\d|(?<=>)[\d=])", re.MULTILINE)
+_BULLET = re.compile(r"^([ \t]*)[•●▪]", re.MULTILINE)
+_BOLD_LINE = re.compile(r"(\*\*|__)[^*_]{1,80}(?<![.!?])\1:?")
+_LEADS_IN = re.compile(r":[*_]{0,3}$")
+_ENDS_A_SENTENCE = re.compile(r"[.!?。][\"')*_]{0,3}$")
+_LEVEL_OF_A_BOLD_LINE = 7
+_LETTER = "x"
 
 
-def blocks_of(text: str) -> list[Block]:
-    """Split a text into blocks. A line break within one of them is a space."""
-    if not may_have_layout(text):
-        return [Block(text)]
-    groups: list[list[Block]] = []
-    for line, opens_block in _read_lines([line.strip() for line in text.strip().splitlines()]):
-        if opens_block:
-            groups.append([])
-        groups[-1].append(line)
-    blocks = []
-    for lines in groups:
-        joined = " ".join(line.text for line in lines)
-        is_code = lines[0].kind == "code"
-        blocks.append(lines[0]._replace(text=joined if is_code else without_emphasis(joined)))
-    return blocks if any(block.text.strip() for block in blocks) else [Block(text)]
+def markdown_blocks(text: Traced) -> list[Block]:
+    """Split a text into its blocks. A line break within one of them is a space."""
+    if not _MAY_HAVE_BLOCKS.search(text.text):
+        return [Block(without_inline_marks(text))]
+    ends = list(accumulate((len(line) + 1 for line in text.text.split("\n")), initial=0))
+    lines = [text.part(start, end - 1) for start, end in pairwise(ends)]
+    blocks = list(_blocks(_PARSER.parse(_as_it_is_meant(text.text)), lines))
+    return blocks if any(block.text.text.strip() for block in blocks) else [Block(text)]
 
 
-def _read_lines(lines: list[str]) -> Iterator[tuple[Block, bool]]:
-    """Yield each line that has content, and whether it opens a block."""
-    has_numbered_list, signs = _counts_up(lines), _marks_that_are_signs(lines)
-    in_code, in_block, in_item = False, False, False
-    for line in lines:
-        if FENCE.fullmatch(line):
-            in_code, in_block = not in_code, False
-        elif not line or (RULE.fullmatch(line) and not in_code):
-            in_block = False
-        elif in_code:
-            yield Block(line, "code"), not in_block
-            in_block = True
-        elif line[0] == line[-1] == "|" and len(lines) > 1:
-            yield Block(line.replace("|", " ")), True
-            in_block = False
+def _as_it_is_meant(text: str) -> str:
+    """Return a copy of equal length for the parser, in which what is no layout has a letter.
+
+    A number opens an item only in a list that counts up, unlike "3. Mai". Before a digit, a dash is
+    a bullet only in a list of dashes that has no plus signs.
+    """
+    numbers = [int(found[2]) for found in _NUMBERED.finditer(text) if _may_be_an_item(found)]
+    counts_up = any(later in (earlier + 1, 1) for earlier, later in pairwise(numbers))
+    marks = Counter(line.lstrip()[:2] for line in text.split("\n"))
+    signs = "+>" if marks["- "] + marks["* "] > 1 and not marks["+ "] else "-+>"
+
+    def masked(found: re.Match[str]) -> str:
+        return found[1] + _LETTER + found[0][len(found[1]) + 1 :]
+
+    text = _NUMBERED.sub(lambda n: n[0] if counts_up and _may_be_an_item(n) else masked(n), text)
+    text = _BEFORE_A_DIGIT.sub(lambda mark: masked(mark) if mark[2] in signs else mark[0], text)
+    return _BULLET.sub(r"\1-", text)
+
+
+def _may_be_an_item(numbered: re.Match[str]) -> bool:
+    return len(numbered[2]) <= 3 and bool(numbered[3])
+
+
+def _blocks(tokens: Sequence[Any], lines: list[Traced]) -> Iterator[Block]:
+    depth, number, opens_item = 0, "", False
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        own = lines[slice(*token.map)] if token.map else []
+        if token.type in ("list_item_open", "list_item_close"):
+            depth, number, opens_item = depth + token.nesting, token.info, token.nesting > 0
+        if token.nesting > 0 and following and following.nesting < 0 and token.level > 1:
+            # The parser skips what is nested too deeply.
+            yield from (Block(line, depth=depth) for line in own if line.text.strip("-*+>| \t"))
+        elif token.type == "heading_open":
+            heading = _joined(_content(following, lines))
+            yield Block(heading, Kind.HEADING, depth=int(token.tag[1]))
+        elif token.type == "paragraph_open":
+            first = Block(own[0], Kind.ITEM if opens_item else Kind.PARAGRAPH, depth, number)
+            yield from _paragraph(first, _content(following, lines), own)
+            number, opens_item = "", False
+        elif token.type == "fence" and token.content.strip():
+            yield from _fenced(own[1 : 1 + len(token.content.splitlines())], depth)
+        elif token.type == "table_open":
+            rows = [own[0], *own[2:]]
+            cells = [list(map(without_inline_marks, markdown_cells(row))) for row in rows]
+            yield from table_blocks(rows, cells)
+
+
+def _content(inline: Any, lines: list[Traced]) -> list[Traced]:
+    """Return the lines of a paragraph or a heading, without the marks that stand before them."""
+    own = lines[slice(*inline.map)]
+    content = []
+    for line, text in zip(own, map(str.strip, inline.content.split("\n")), strict=False):
+        end = len(line.text.rstrip())
+        if not line.text.endswith(text[-1:], 0, end):  # a heading may close with # signs
+            end = len(line.text.rstrip("# \t"))
+        content.append(line.part(max(end - len(text), 0), end))
+    return content
+
+
+def _paragraph(first: Block, content: list[Traced], lines: list[Traced]) -> Iterator[Block]:
+    """Part a paragraph around its lead-ins and labels, which people set off by a line alone.
+
+    `first` has the kind, the depth and the number that its first block gets.
+    """
+    starts = [at for at in range(len(content)) if not at or _opens_block(*content[at - 1 : at + 1])]
+    for start, end in pairwise([*starts, len(content)]):
+        own, block = content[start:end], first
+        if start:
+            is_indented = lines[start].text[:1].isspace()
+            block = Block(own[0], depth=first.depth if is_indented else 0)
+        if rows := delimited_cells(own):
+            yield from table_blocks(own, rows)
+        elif len(own) == 1 and _BOLD_LINE.fullmatch(own[0].text) and not block.depth:
+            yield Block(_joined(own), Kind.HEADING, _LEVEL_OF_A_BOLD_LINE)
         else:
-            read = _read_line(line, has_numbered_list, signs)
-            heads_next_list = in_item and line.rstrip("*_").endswith(":")
-            opens_block = read.kind != "paragraph" or not in_block or heads_next_list
-            yield read, opens_block
-            in_block = read.kind != "heading"
-            in_item = read.kind == "item" or (in_item and not opens_block)
+            yield block._replace(text=_joined(own))
 
 
-def _read_line(line: str, has_numbered_list: bool, signs: str) -> Block:
-    if (before_digit := _BEFORE_A_DIGIT.match(line)) and before_digit[1] in signs:
-        return Block(line, "item")
-    if marker := MARKER.match(line):
-        return Block(line[marker.end() :], "heading" if line[0] == "#" else "item")
-    if has_numbered_list and (number := NUMBERED.match(line)):
-        return Block(line[number.end() :], "item", f"{number[1]}.")
-    return Block(line)
+def _opens_block(previous: Traced, line: Traced) -> bool:
+    if _LEADS_IN.search(previous.text[-4:]) or _BOLD_LINE.fullmatch(previous.text):
+        return True
+    is_lead_in = _LEADS_IN.search(line.text[-4:]) and _ENDS_A_SENTENCE.search(previous.text[-4:])
+    is_bold = _BOLD_LINE.fullmatch(line.text)
+    return bool(is_lead_in or is_bold or LABEL.match(line.text.replace("*", "")))
 
 
-def _counts_up(lines: list[str]) -> bool:
-    """Tell a numbered list from lines that happen to begin with a number, such as "3. Mai"."""
-    numbers = [int(found[1]) for found in map(NUMBERED.match, lines) if found]
-    return any(later in (earlier + 1, 1) for earlier, later in pairwise(numbers))
+def _fenced(lines: list[Traced], depth: int) -> Iterable[Block]:
+    code = Traced.spaced(lines)
+    filled = [line for line in lines if line.text.strip()]
+    if rows := delimited_cells(filled):
+        return table_blocks(filled, rows)
+    return json_blocks(code) or [Block(code, Kind.CODE, depth)]
 
 
-def _marks_that_are_signs(lines: list[str]) -> str:
-    """Before a digit, a dash is a bullet only in a list of dashes that has no plus signs."""
-    dashes = sum(line.startswith("- ") for line in lines)
-    has_plus = any(line.startswith("+ ") for line in lines)
-    return "+>" if dashes > 1 and not has_plus else "-+>"
+def _joined(lines: list[Traced]) -> Traced:
+    return without_inline_marks(Traced.spaced(lines))

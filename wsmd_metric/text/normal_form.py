@@ -5,8 +5,9 @@ import unicodedata
 
 import regex
 
-from .locales import number_marks
+from .locales import NumberMarks
 from .numbers import without_groups
+from .traced import Traced
 
 _PLAIN: dict[int, str | None] = {
     # Ligatures and full-width ASCII. Full NFKC would also turn x² into x2.
@@ -21,13 +22,15 @@ _PLAIN: dict[int, str | None] = {
     ord("…"): "...",
 }
 # Sorting marks takes quadratic time, so a joiner ends each run of 30 (Unicode's stream-safe form).
-_MANY_MARKS = regex.compile(r"\p{M}{30}(?=\p{M})")
+_AFTER_MANY_MARKS = regex.compile(r"\p{M}{30}\K(?=\p{M})")
+_LISTING_COMMA = re.compile(r"(?<=[0-9])，(?=[0-9])")
+_DASH_BEFORE_A_NUMBER = re.compile(r"−|[‒–](?=\d)")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ー。、「」『』《》"
 _SPACE_BY_CJK = regex.compile(rf"(?<=[{_CJK}]) | (?=[{_CJK}])")
 _SPACE_WITHIN_CJK = regex.compile(rf"(?<=[{_CJK}]) (?=[{_CJK}\P{{L}}])|(?<=\P{{L}}) (?=[{_CJK}])")
-# Six capitals with no small letter among them: shorter runs are mostly abbreviations.
-_CAPITALS = regex.compile(r"\b\p{Lu}(?:[^\p{Ll}\p{Lu}\p{Lo}]{0,8}\p{Lu}|ß){5,}\b")
+# Six capitals with no small letter or digit among them: shorter runs are mostly abbreviations.
+_CAPITALS = regex.compile(r"\b\p{Lu}(?:[^\p{Ll}\p{Lu}\p{Lo}\d]{0,8}\p{Lu}|ß){5,}\b")
 # Persian, the Indian scripts and emoji need their joiners.
 _ALPHABET = r"[\p{Latin}\p{Greek}\p{Cyrillic}0-9]"
 _JOINER_IN_ALPHABET = regex.compile(rf"(?<={_ALPHABET})[\u200c\u200d]+")
@@ -36,34 +39,51 @@ _SPACE_BEFORE_CLITIC = re.compile(r"(?<=\w) (?=(?:n't|'(?:s|re|ve|ll|d|m))(?![\w
 _THREE_DIGITS, _TWO_CAPITALS = re.compile("[0-9]{3}"), re.compile("[A-Z][^a-z]{0,8}[A-Z]")
 
 
-def plain_characters(text: str) -> str:
+_NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
+_CLUSTER = regex.compile(r"\X")
+_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_LINE_ENDING = re.compile(r"\r\n?|[\x85\u2028\u2029]")
+_MICRO_SIGN = re.compile("\u00b5")
+
+
+def plain_characters(text: Traced) -> Traced:
     """Even out Unicode forms and quotes, and drop invisible characters."""
-    if text.isascii():
-        return text.replace("\0", "")
-    return unicodedata.normalize("NFC", _MANY_MARKS.sub("\\g<0>\u034f", text.translate(_PLAIN)))
-
-
-def normalise(text: str) -> str:
-    """Even out characters and spaces, as every method does."""
-    return " ".join(plain_characters(text).split())
-
-
-def without_typing_marks(text: str, lang: str) -> str:
-    """Undo what keyboards and tokenizers leave in words, in a text of `plain_characters`."""
-    if not text.isascii():
-        text = _JOINER_IN_ALPHABET.sub("", text).replace("\u00b5", "\u03bc")  # the micro sign
-    return _SPACE_BEFORE_CLITIC.sub("", text) if lang == "en" and "'" in text else text
-
-
-def plain_spelling(text: str, lang: str, region: str | None = None) -> str:
-    """Even out numbers, spaces and capitals, in a text of `plain_characters`."""
-    if not text.isascii():
-        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
-    if _THREE_DIGITS.search(text):
-        text = without_groups(text, number_marks(lang, region).group)
-    text = " ".join(text.split())
-    if not text.isascii():
-        text = (_SPACE_BY_CJK if lang in ("zh", "ja") else _SPACE_WITHIN_CJK).sub("", text)
-    if text.isascii() and not _TWO_CAPITALS.search(text):
+    text = text.sub(_NOT_PLAIN, lambda found: found[0].translate(_PLAIN))
+    if text.text.isascii():
         return text
-    return _CAPITALS.sub(lambda run: run[0].replace("İ", "i").lower(), text)
+    text = text.edited((*found.span(), "\u034f") for found in _AFTER_MANY_MARKS.finditer(text.text))
+    if unicodedata.is_normalized("NFC", text.text):
+        return text
+    return text.sub(_CLUSTER, lambda found: unicodedata.normalize("NFC", found[0]))
+
+
+def single_spaces(text: Traced) -> Traced:
+    return text.sub(_ODD_SPACE, " ").strip()
+
+
+def normalised(given: str) -> Traced:
+    """Even out characters and spaces, and nothing else."""
+    return single_spaces(plain_characters(Traced.of(given)))
+
+
+def without_typing_marks(text: Traced, lang: str) -> Traced:
+    """Undo what keyboards and tokenizers leave in a text. Its lines and its layout stay."""
+    if not text.text.isascii():
+        text = text.sub(_LISTING_COMMA, ", ").sub(_DASH_BEFORE_A_NUMBER, "-")
+    text = plain_characters(text).sub(_LINE_ENDING, "\n")
+    if not text.text.isascii():
+        text = text.sub(_JOINER_IN_ALPHABET, "").sub(_MICRO_SIGN, "\u03bc")
+        text = text.sub(_OTHER_DIGIT, lambda digit: str(int(digit[0])))
+    return text.sub(_SPACE_BEFORE_CLITIC, "") if lang == "en" and "'" in text.text else text
+
+
+def plain_spelling(text: Traced, lang: str, marks: NumberMarks) -> Traced:
+    """Even out the groups of digits, the spaces and the capitals in one block of a text."""
+    if _THREE_DIGITS.search(text.text):
+        text = without_groups(text, marks.group)
+    text = single_spaces(text)
+    if not text.text.isascii():
+        text = text.sub(_SPACE_BY_CJK if lang in ("zh", "ja") else _SPACE_WITHIN_CJK, "")
+    elif not _TWO_CAPITALS.search(text.text):
+        return text
+    return text.sub(_CAPITALS, lambda run: run[0].replace("İ", "i").lower())

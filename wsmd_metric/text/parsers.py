@@ -11,7 +11,7 @@ import regex
 
 from ..common.extras import require
 from ..common.signatures import digest
-from .normal_form import normalise
+from .normal_form import normalised
 from .syntax import is_forest
 from .words import Words
 
@@ -56,14 +56,14 @@ class GivenParses:
             raise TypeError("parses must map each text to the heads of its words.")
         self.parses: dict[str, list[int]] = {}
         for text, heads in parses.items():
-            count = len(normalise(text).split())
+            count = len(normalised(text).text.split())
             whole = all(isinstance(head, numbers.Integral) for head in heads)
             if len(heads) != count or not whole or not is_forest(heads):
                 raise ValueError(
                     f"The parse of {text!r} must be a tree with one head for each of its {count} "
                     "space-separated words, counted from 1, with 0 for the root."
                 )
-            self.parses[normalise(text)] = [int(head) for head in heads]
+            self.parses[normalised(text).text] = [int(head) for head in heads]
         self.label = "given-" + digest(json.dumps(self.parses, sort_keys=True))
 
     def __call__(self, texts: Sequence[str], words: Sequence[Words]) -> list[list[int]]:

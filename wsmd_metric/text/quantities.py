@@ -1,67 +1,98 @@
-"""What classifiers overlook in numbers: another unit, or another sign."""
+"""The numbers of a sentence in its normal form, as values with their units."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import re
+import zlib
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import regex
 
-from .stop_words import STOP_WORDS
-from .units import unit_names
-from .words import UNSPACED
+from .numbers import ENGLISH_SCALES
+from .traced import Span
+from .units import CURRENCY_NAMES, Unit, unit_at
+from .words import NOT_JOINING, NUMBER_OPENS
 
-_QUANTITY = regex.compile(r"(\d+(?:[.,]\d+)?)[ -]?(\p{L}+)")
-_IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_LONGEST_UNSPACED_NAME = 8
-# A sign that stands apart from its number counts only where no operand comes before it.
-_SIGNED_NUMBER = regex.compile(
-    r"(?:(?<![\p{Latin}\d)\]%-])([-+])|(?<=^|: )([-+]) )?(?<![\d.,])(\d+(?:[.,]\d+)?)"
+_NUMBER = regex.compile(
+    rf"(?:{NOT_JOINING}(?<outer_sign>-)(?=[$€£]\d))?[$€£]?\K"
+    rf"(?<digits>(?:{NOT_JOINING}[-+])?{NUMBER_OPENS}\d+(?:[.,]\d+)*)"
+    rf"(?: (?<scale>{'|'.join(ENGLISH_SCALES)})\b)?",
+    regex.V1,
 )
+_MOST_DIGITS = 25
+_MOST_ROUNDING = 0.05  # of a value; 5 km is 3 miles, and 1 mile is not 2 km
+_CURRENCY_BEFORE = re.compile(r"(?<!\d)([$€£])\Z|\b(USD|EUR|GBP) \Z")
 
 
-def quantities_clash(first: str, second: str, lang: str) -> bool:
-    """Tell whether two sentences have one number in different units, or with opposite signs."""
-    if not any(map(str.isdigit, first)):
-        return False
-    ours, theirs = _units(first, lang), _units(second, lang)
-    units_clash = any(ours[key].isdisjoint(theirs[key]) for key in ours.keys() & theirs.keys())
-    return units_clash or _signs_clash(_signs(first), _signs(second))
+class Value(NamedTuple):
+    """What decides whether two quantities are equal. The fields may also be arrays.
+
+    The first three are labels: equal things get equal whole numbers, and 0 stands for none.
+    """
+
+    amount: Any  # the number as written, with its sign and its scale
+    kind: Any  # what its unit measures
+    unit: Any
+    converted: Any  # to the base unit of its kind
+    rounding: Any  # how far from that it may be, by the digits that it gives
 
 
-def count_the_same_thing(first: str, second: str) -> bool:
-    """Tell whether both sentences have a number before one word, as in "30 days" and "14 days"."""
-    counted = [{word.lower() for _, word in _QUANTITY.findall(text)} for text in (first, second)]
-    return bool(counted[0] & counted[1] - STOP_WORDS)
+class Quantity(NamedTuple):
+    """A number. A version, or one end of a range, is one without a sign or a unit of its own."""
+
+    digits: Span  # with any sign
+    scale: Span | None  # a word such as "million"
+    unit: Span | None
+    value: Value
+
+    @property
+    def span(self) -> Span:
+        parts = [part for part in (self.digits, self.scale, self.unit) if part]
+        return min(parts)[0], max(parts)[1]
 
 
-def _units(text: str, lang: str) -> dict[tuple[str, str], set[str]]:
-    """Return the units in which each number measures each kind of thing."""
-    found = defaultdict(set)
-    for number, word in _QUANTITY.findall(text):
-        names = unit_names(lang)
-        if name := next((name for name in _possible_names(word) if name in names), None):
-            kind, unit = names[name]
-            found[number, kind].add(unit)
-    return found
+def are_equal(first: Value, second: Value) -> Any:
+    """Tell whether two values are one, also across units. Without a common kind, amounts decide."""
+    as_written = (first.kind != second.kind) | (first.unit == second.unit)
+    convertible = (first.kind == second.kind) & (first.unit != second.unit)
+    gap = abs(first.converted - second.converted)
+    is_near = (gap <= first.rounding) & (gap <= second.rounding)
+    return (as_written & (first.amount == second.amount)) | (convertible & is_near)
 
 
-def _possible_names(word: str) -> Iterator[str]:
-    if _IS_UNSPACED.match(word):  # the next word follows without a space
-        yield from (word[:length] for length in range(_LONGEST_UNSPACED_NAME, 0, -1))
-    elif len(word) > 1 or word.islower() or word == "L":  # 5G and 5M are no grams or metres
-        yield word.lower()
+def label(thing: object) -> int:
+    """Return a whole number above 0, which float32 holds exactly and every process agrees on."""
+    return zlib.crc32(str(thing).encode()) % 0xFFFFFF + 1
 
 
-def _signs(text: str) -> dict[str, set[str]]:
-    """Return the signs that each number has. A dash that stands apart may be a bullet."""
-    found = defaultdict(set)
-    for attached, apart, number in _SIGNED_NUMBER.findall(text):
-        found[number].add(attached or {"-": "- ", "+": "+"}.get(apart, ""))
-    return found
+@lru_cache(maxsize=4096)
+def quantities_in(sentence: str, lang: str, decimal_mark: str) -> list[Quantity]:
+    """Return a sentence's numbers in their order."""
+    return [_quantity(found, lang, decimal_mark) for found in _NUMBER.finditer(sentence)]
 
 
-def _signs_clash(first: dict[str, set[str]], second: dict[str, set[str]]) -> bool:
-    opposites = ({"-", "+"}, {"-", ""}, {"- ", "+"})
-    return any(
-        all({ours, theirs} in opposites for ours in first[number] for theirs in second[number])
-        for number in first.keys() & second.keys()
-    )
+def _quantity(found: Any, lang: str, decimal_mark: str) -> Quantity:
+    spans = found.span("digits"), found.span("scale") if found["scale"] else None
+    written = (found["outer_sign"] or "") + found["digits"].removeprefix("+")
+    plain = re.fullmatch(rf"-?\d+(?:{re.escape(decimal_mark)}\d*[1-9])?", written)
+    if not plain or len(written) > _MOST_DIGITS:  # as in 1.2.0 and 3.10
+        return Quantity(*spans, None, Value(label(f"#{written}"), 0, 0, 0.0, 0.0))
+    power = ENGLISH_SCALES.get(found["scale"], 0)
+    amount = Decimal(written.replace(decimal_mark, ".")).scaleb(power).normalize()
+    with_unit = _currency_before(found) or unit_at(found.string, found.end(), lang)
+    if with_unit is None:
+        return Quantity(*spans, None, Value(label(amount), 0, 0, 0.0, 0.0))
+    unit, where = with_unit
+    converted, last_digit = unit.in_base_units(float(amount)), 10.0 ** int(amount.as_tuple()[2])
+    rounding = unit.in_base_units(float(amount) + last_digit / 2) - converted
+    rounding = min(rounding, _MOST_ROUNDING * abs(converted))
+    value = Value(label(amount), label(unit.kind), label(unit.name), converted, rounding)
+    return Quantity(*spans, where, value)
+
+
+def _currency_before(found: Any) -> tuple[Unit, Span] | None:
+    start = found.start("digits")
+    before = _CURRENCY_BEFORE.search(found.string, max(start - 5, 0), start)
+    if before is None or before.lastindex is None:
+        return None
+    return Unit("currency", CURRENCY_NAMES[before[before.lastindex]]), before.span(before.lastindex)

@@ -1,48 +1,43 @@
-"""A text's sentences, in their normal form and without their Markdown layout."""
+"""Where the sentences of a block end."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+import regex
 import sentencex
 
-from .fragments import Piece, join_fragments
-from .locales import number_marks
-from .markdown import Block, blocks_of
-from .normal_form import plain_characters, plain_spelling, without_typing_marks
-from .numbers import with_plain_marks, without_trailing_zeros
+from .blocks import Block, Kind
+from .traced import Traced
 
 # The segmenter takes these apostrophes for quotation marks, and these stops for ends.
 _NO_QUOTE = re.compile(r"(?<=\w)'(?!\w)|(?<!\w)'(?=[a-z0-9])")
 _NO_END = re.compile(r"(?<=\bet al)\.(?= [^A-Z])|\.(?= ?[\[(]\d{1,4}[a-z]?[\])],? [a-z])")
 _LONG_RUN_OF_STOPS = re.compile(r"[.!?]{20,}")  # its time grows with their square
 _LETTER = "x"
+_NUMBER_IN_A_LINE = regex.compile(r"(?:^|(?<=[.:!?] ))(\d{1,2})[.)] (?=\p{Lu})")
 
 
-def sentences_of(text: str, lang: str, region: str | None = None) -> list[str]:
-    """Split a text into the sentences that the encoder reads."""
-    if not text.isascii():
-        text = with_plain_marks(text)
-    blocks = blocks_of(without_typing_marks(plain_characters(text), lang))
-    return join_fragments([piece for block in blocks for piece in _pieces(block, lang, region)])
-
-
-def _pieces(block: Block, lang: str, region: str | None) -> Iterator[Piece]:
-    spelled = plain_spelling(block.text, lang, region)
-    if block.kind != "code":
-        spelled = without_trailing_zeros(spelled, number_marks(lang, region))
-    number = block.number
-    for sentence in _segments(spelled, lang):
-        yield Piece(f"{number} {sentence}".strip(), block.kind == "heading", block.kind == "item")
-        number = ""
-
-
-def _segments(text: str, lang: str) -> Iterator[str]:
-    """Cut a text where the segmenter cuts a copy of it, in which misleading marks are letters."""
+def split_sentences(block: Traced, lang: str) -> Iterator[Traced]:
+    """Cut a block where the segmenter cuts a copy of it, in which misleading marks are letters."""
+    text = block.text
     masked = _NO_END.sub(_LETTER, _NO_QUOTE.sub(_LETTER, text) if "'" in text else text)
     masked = _LONG_RUN_OF_STOPS.sub(lambda run: run[0][-1].rjust(len(run[0]), _LETTER), masked)
-    end = 0
-    for segment in sentencex.segment(lang, masked):
-        if segment := segment.strip():
-            start = masked.index(segment, end)
-            end = start + len(segment)
-            yield text[start:end]
+    starts = [found["start_index"] for found in sentencex.get_sentence_boundaries(lang, masked)]
+    for start, end in pairwise([0, *starts[1:], len(text)]):
+        if (sentence := block.part(start, end).strip()).text:
+            yield sentence
+
+
+def items_within(block: Block) -> list[Block]:
+    """Split a paragraph that has a list on one line, as in "Two ways: 1. Walk. 2. Ride."."""
+    numbers = list(_NUMBER_IN_A_LINE.finditer(block.text.text))
+    counts_up = [int(found[1]) for found in numbers] == list(range(1, len(numbers) + 1))
+    if block.kind is not Kind.PARAGRAPH or len(numbers) < 2 or not counts_up:
+        return [block]
+    ends = [*(found.start() for found in numbers[1:]), None]
+    items = [
+        Block(block.text.part(found.end(), end), Kind.ITEM, block.depth + 1, found[1])
+        for found, end in zip(numbers, ends, strict=True)
+    ]
+    return [block._replace(text=block.text.part(0, numbers[0].start())), *items]

@@ -1,39 +1,112 @@
-"""Numbers with units of measure, by the names that Unicode's CLDR gives the units."""
+"""Units of measure: their names by Unicode's CLDR, and their sizes by Pint."""
 
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
+from typing import Any, NamedTuple
 
 import regex
 
-from .stop_words import STOP_WORDS
+from .traced import Span
+from .words import UNSPACED
 
 _UNITS = {
-    "length": "millimeter centimeter meter kilometer inch foot yard mile",
-    "mass": "microgram milligram gram kilogram ounce pound",
-    "volume": "milliliter liter pint gallon",
+    "length": "nanometer micrometer millimeter centimeter meter kilometer inch foot yard mile",
+    "area": "square-meter square-kilometer square-foot square-mile hectare acre",
+    "mass": "microgram milligram gram kilogram tonne ounce pound",
+    "volume": "milliliter liter pint gallon teaspoon tablespoon cup",
+    "duration": "millisecond second minute hour day week month year decade century",
+    "speed": "kilometer-per-hour mile-per-hour meter-per-second",
+    "temperature": "celsius fahrenheit",
+    "power": "milliwatt watt kilowatt megawatt gigawatt",
+    "energy": "kilojoule kilocalorie kilowatt-hour",
+    "frequency": "hertz kilohertz megahertz gigahertz",
+    "digital": "kilobit megabit gigabit kilobyte megabyte gigabyte terabyte",
+    "concentr": "percent",
 }
-_QUANTITY = regex.compile(r"(\d+(?:[.,]\d+)?)[ -]?(\p{L}+)")
+# Usual spellings that CLDR lacks.
+_ENGLISH_NAMES = {
+    "mcg": "microgram", "lbs": "pound", "kgs": "kilogram", "kilo": "kilogram", "kilos": "kilogram",
+    "secs": "second", "mins": "minute", "h": "hour", "hrs": "hour", "kph": "kilometer-per-hour",
+    "per cent": "percent", "Mbps": "megabit", "Gbps": "gigabit", "tonnes": "tonne",
+}  # fmt: skip
+_SINGLE_LETTERS = set("mglLhW%")  # any other is too often something else
+CURRENCY_NAMES = {
+    **dict.fromkeys(("$", "dollar", "dollars", "Dollar", "USD"), "dollar"),
+    **dict.fromkeys(("€", "euro", "euros", "Euro", "EUR"), "euro"),
+    **dict.fromkeys(("£", "GBP"), "sterling"),
+}
+_LONGEST_NAME = 24
+_NAME_ENDS = regex.compile(rf"(?<=[{UNSPACED}%$€£])|(?![[\p{{L}}\p{{N}}]--[{UNSPACED}]])", regex.V1)
+_AFTER_INCHES = re.compile(r"$|[^\w ]| (?:long|wide|tall|high|thick|deep|of|by|x)\b")
+
+
+class Unit(NamedTuple):
+    kind: str  # what it measures, such as length
+    name: str  # CLDR's
+
+    def in_base_units(self, amount: float) -> float:
+        """Convert to a unit that all of its kind share. Currencies have none, and give NaN."""
+        zero, size = _zero_and_size(self)
+        return zero + amount * size
+
+
+def unit_at(text: str, position: int, lang: str) -> tuple[Unit, Span] | None:
+    """Return the unit that follows a number which ends at `position`, and where its name lies."""
+    start = position + text.startswith((" ", "-"), position)
+    exact, caseless = unit_names(lang)
+    for end in range(min(start + _LONGEST_NAME, len(text)), start, -1):
+        name = text[start:end]
+        unit = exact.get(name) or caseless.get(name.lower())
+        is_preposition = name == "in" and not _AFTER_INCHES.match(text, end)
+        if unit and _NAME_ENDS.match(text, end) and not is_preposition:
+            return unit, (start, end)
+    return None
 
 
 @cache
-def unit_names(lang: str) -> dict[str, tuple[str, str]]:
-    """Return the kind and the unit for each name, in small letters."""
+def unit_names(lang: str) -> tuple[dict[str, Unit], dict[str, Unit]]:
+    """Return the units by their exact names, and by the names whose letter case is free."""
+    exact = {name: Unit("currency", currency) for name, currency in CURRENCY_NAMES.items()}
+    for kind, listed in _UNITS.items():
+        for name in listed.split():
+            exact |= dict.fromkeys(_spellings(Unit(kind, name), lang), Unit(kind, name))
+    meanings = defaultdict(set)
+    for name, unit in exact.items():
+        meanings[name.lower()].add(unit)
+    unambiguous = (name for name, units in meanings.items() if len(units) == 1)
+    free = (name for name in unambiguous if len(name) > 1 and name != "in")
+    return exact, {name: min(meanings[name]) for name in free}
+
+
+def _spellings(unit: Unit, lang: str) -> Iterator[str]:
     from babel import localedata, units
 
     locales = ["en", "en_GB"] if lang == "en" else [lang] * localedata.exists(lang)
-    names = {}
-    for kind, listed in _UNITS.items():
-        for unit, locale, count in product(listed.split(), locales, (1, 2, 5)):
-            written = (
-                units.format_unit(count, f"{kind}-{unit}", length, locale=locale)
-                for length in ("long", "short")
-            )
-            for _, name in filter(None, map(_groups, written)):
-                names[name] = kind, unit
-    return {name: unit for name, unit in names.items() if name not in STOP_WORDS}
+    for locale, count, length in product(locales, (1, 2, 5), ("long", "short")):
+        written = units.format_unit(count, f"{unit.kind}-{unit.name}", length, locale=locale)
+        name = " ".join(written.removeprefix(str(count)).rstrip(".").split())
+        is_distinct = len(name) > 1 or name in _SINGLE_LETTERS or not name.isascii()
+        if written.startswith(str(count)) and is_distinct:
+            yield name
+    if lang == "en":
+        yield from (name for name, meant in _ENGLISH_NAMES.items() if meant == unit.name)
 
 
-def _groups(written: str) -> tuple[str, ...] | None:
-    """Split a quantity into its number and its name, if that name is one word."""
-    found = _QUANTITY.fullmatch(" ".join(written.lower().rstrip(".").split()))
-    return found.groups() if found else None
+@cache
+def _zero_and_size(unit: Unit) -> tuple[float, float]:
+    if unit.kind == "currency":
+        return math.nan, math.nan
+    name = unit.name.replace("-per-", " / ").replace("square-", "square ").replace("-", " * ")
+    zero, one = (_registry().Quantity(amount, name).to_base_units().magnitude for amount in (0, 1))
+    return zero, one - zero
+
+
+@cache
+def _registry() -> Any:
+    import pint  # it takes a third of a second, which a text without units is spared
+
+    return pint.UnitRegistry()

@@ -21,9 +21,14 @@ WHOLE_WORD = regex.compile(
     r"|(?<=\d)[.,]\d|(?<=\d[.,])\d",
     regex.V1,
 )
-# A sign belongs to its number, unless it joins two things, as in "10-20" and "COVID-19".
-_AFTER_SIGN = rf"(?<=(?<![{_ALNUM})\]%+\-])[-+])\d"
-SIGNED_WORD = regex.compile(rf"{WHOLE_WORD.pattern}|{_AFTER_SIGN}", regex.V1)
+# A dash is a sign unless it joins two things, as in "10-20", "5€-10€" and "COVID-19".
+NOT_JOINING = (
+    rf"(?<![[\p{{L}}\p{{N}}]--[{UNSPACED}]]|[)\]%°+\-]|\d ?\p{{Sc}}|\d[{UNSPACED}]{{1,2}})"
+)
+# Not within a name, a version or a longer number.
+NUMBER_OPENS = rf"(?<![[\p{{L}}\p{{N}}_]--[{UNSPACED}]]|\d[.,])"
+
+SIGNED_WORD = regex.compile(rf"{WHOLE_WORD.pattern}|(?<={NOT_JOINING}[-+])\d", regex.V1)
 _ALL_UNSPACED = regex.compile(rf"[{UNSPACED}]+")
 _SPACE_MARKS = "▁Ġ"
 _ONLY_SPACE = {"", *_SPACE_MARKS}

@@ -1,0 +1,85 @@
+"""What classifiers get wrong in numbers: they convert no units, and overlook units and signs."""
+
+from collections import defaultdict
+from itertools import product
+
+import regex
+
+from .letter_case import CASED_SYMBOL
+from .numbers import ENGLISH_SCALES
+from .quantities import Quantity, are_equal, quantities_in
+from .stop_words import STOP_WORDS
+from .traced import Traced
+from .words import NOT_JOINING
+
+_COUNTED = regex.compile(r"\d[ -]?(\p{L}+)")
+# A sign that stands apart from its number counts only where no operand comes before it.
+_SIGNED_NUMBER = regex.compile(
+    rf"(?:{NOT_JOINING}([-+])|(?<=^|: )([-+]) )?(?<![\d.,])(\d+(?:[.,]\d+)?)", regex.V1
+)
+
+
+def in_common_units(premise: str, hypothesis: str, lang: str, decimal_mark: str) -> str:
+    """Return the hypothesis, with each quantity that the premise has too in the premise's words."""
+    known = [one for one in quantities_in(premise, lang, decimal_mark) if one.unit]
+    edits = []
+    for quantity in quantities_in(hypothesis, lang, decimal_mark):
+        of_its_kind = (one for one in known if one.value.kind == quantity.value.kind)
+        equal = next((one for one in of_its_kind if are_equal(one.value, quantity.value)), None)
+        if equal and (not edits or edits[-1][1] <= quantity.span[0]):
+            edits.append((*quantity.span, premise[slice(*equal.span)]))
+    return Traced.of(hypothesis).edited(edits).text
+
+
+def quantities_clash(first: str, second: str, lang: str, decimal_mark: str) -> bool:
+    """Tell whether two sentences have one number with another unit, scale or sign."""
+    ours, theirs = (quantities_in(text, lang, decimal_mark) for text in (first, second))
+    look_alikes = any(
+        first[slice(*one.digits)] == second[slice(*other.digits)]
+        and one.value.kind == other.value.kind
+        and ((one.unit and other.unit) or (one.scale and other.scale))
+        for one, other in product(_lacking(ours, theirs), _lacking(theirs, ours))
+    )
+    return (
+        look_alikes or _symbols_clash(first, second) or _signs_clash(*map(_signs, (first, second)))
+    )
+
+
+def count_the_same_thing(first: str, second: str) -> bool:
+    """Tell whether both sentences have a number before one word, as in "30 days" and "14 days"."""
+    counted = [set(_COUNTED.findall(text.lower())) for text in (first, second)]
+    return bool(counted[0] & counted[1] - STOP_WORDS - ENGLISH_SCALES.keys())
+
+
+def _lacking(ours: list[Quantity], theirs: list[Quantity]) -> list[Quantity]:
+    """Return those of `ours` that have no equal, of the same kind, among `theirs`."""
+    return [
+        one
+        for one in ours
+        if not any(
+            one.value.kind == other.value.kind and are_equal(one.value, other.value)
+            for other in theirs
+        )
+    ]
+
+
+def _symbols_clash(first: str, second: str) -> bool:
+    """Tell whether one sentence has a symbol such as Mb where the other has only MB."""
+    ours, theirs = (set(CASED_SYMBOL.findall(text)) for text in (first, second))
+    return not {one.lower() for one in ours - theirs}.isdisjoint(map(str.lower, theirs - ours))
+
+
+def _signs(text: str) -> dict[str, set[str]]:
+    """Return the signs that each number has. A dash that stands apart may be a bullet."""
+    found = defaultdict(set)
+    for attached, apart, number in _SIGNED_NUMBER.findall(text):
+        found[number].add(attached or {"-": "- ", "+": "+"}.get(apart, ""))
+    return found
+
+
+def _signs_clash(first: dict[str, set[str]], second: dict[str, set[str]]) -> bool:
+    opposites = ({"-", "+"}, {"-", ""}, {"- ", "+"})
+    return any(
+        all({ours, theirs} in opposites for ours in first[number] for theirs in second[number])
+        for number in first.keys() & second.keys()
+    )
