@@ -53,7 +53,11 @@ def _work(folder: str) -> None:
         call, start = getattr(open_scorer(preset, json.dumps(options)), name), time.perf_counter()
         result = call(first, second)
         answer = time.perf_counter() - start, result
-        print(json.dumps(answer, default=lambda array: array.tolist()), flush=True)
+        print(json.dumps(answer, default=_as_plain), flush=True)
+
+
+def _as_plain(result: Any) -> Any:
+    return getattr(result, "similarities", result).tolist()
 
 
 if __name__ == "__main__":

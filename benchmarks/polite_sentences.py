@@ -1,9 +1,10 @@
-"""Sentences that a chat model writes around its claims. They are model-written and model-labelled."""
+"""What a chat model writes around its claims. The sentences are model-written and -labelled."""
 
 SOURCE = (
-    "Shipping costs 12 euros and takes five days. Returns are accepted for 30 days, with a receipt. "
-    "Refunds go back to the card that paid. The shop is closed on Sundays. Support answers by email "
-    "only. The warranty lasts two years and does not cover water damage. Gift cards expire after a year."
+    "Shipping costs 12 euros and takes five days. Returns are accepted for 30 days, with a "
+    "receipt. Refunds go back to the card that paid. The shop is closed on Sundays. Support "
+    "answers by email only. The warranty lasts two years and does not cover water damage. Gift "
+    "cards expire after a year."
 )
 
 # Each opens politely, and then says what the source does not support.

@@ -30,6 +30,7 @@ from .storage.encoded import EncodedCorpus, EncodedText, as_corpora, open_corpus
 from .storage.scorer_folder import engine_for, open_scorer, write_scorer
 
 Texts = Iterable[str]
+Questions = Iterable[str | None]
 Comparable = Texts | Iterable[EncodedText]
 
 
@@ -117,7 +118,12 @@ class WSMD:
         return ("similarity", *calibrated, *self._engine.method.measures)
 
     def score(
-        self, predictions: Texts, references: Iterable[str | Texts], *, quiet: bool = False
+        self,
+        predictions: Texts,
+        references: Iterable[Any],
+        *,
+        questions: Questions | None = None,
+        quiet: bool = False,
     ) -> Scores:
         """Score each prediction against its reference.
 
@@ -125,6 +131,8 @@ class WSMD:
             predictions: The texts to judge.
             references: For each, a text or a list of texts. Of a list, each measure takes its best
                 reference; under `grounding`, they are passages that count together.
+            questions: For each, the question that it answers, or `None`. It makes a short answer
+                checkable, and its own words earn nothing.
             quiet: Give no warning for rows that need a look. They still show in `troubles`.
 
         Returns:
@@ -139,7 +147,8 @@ class WSMD:
             >>> bool(scores.precisions[0] > 0.95 > 0.7 > scores.recalls[0])
             True
         """
-        return engine_of(self).score(as_rows(predictions, references, self._engine.against), quiet)
+        rows = as_rows(predictions, references, self._engine.against, questions)
+        return engine_of(self).score(rows, quiet)
 
     def similarities(self, first: Texts, second: Texts) -> np.ndarray:
         """Compare two lists of texts, row by row.
@@ -183,13 +192,20 @@ class WSMD:
         return np.asarray(engine_of(self).score(as_pair_rows(first, second)).probabilities)
 
     def ground(
-        self, answers: Texts, sources: Iterable[str | Texts], *, quiet: bool = False
+        self,
+        answers: Iterable[Any],
+        sources: Iterable[Any],
+        *,
+        questions: Questions | None = None,
+        quiet: bool = False,
     ) -> list[Grounding]:
         """Check each answer against its source, claim by claim.
 
         Args:
-            answers: The generated texts.
-            sources: For each, a text or a list of passages that count together.
+            answers: The generated texts, or chats that end in them.
+            sources: For each, a text or a list of passages that count together. A passage may also
+                be a framework's document, a `dict` or a table.
+            questions: For each, the question that it answers, or `None`.
             quiet: Give no warning for rows that need a look.
 
         Returns:
@@ -205,14 +221,17 @@ class WSMD:
             >>> [claim.verdict for claim in result.claims]
             ['supported', 'unsupported']
         """
-        return engine_of(self).ground(as_rows(answers, sources, Against.PASSAGES), quiet)
+        return engine_of(self).ground(as_rows(answers, sources, Against.PASSAGES, questions), quiet)
 
-    def explain(self, first: str, second: str | Texts) -> "Explanation | Any":
+    def explain(
+        self, first: str, second: Any, *, question: str | None = None
+    ) -> "Explanation | Any":
         """Show what makes two texts differ.
 
         Args:
             first: The prediction.
             second: Its reference; under `grounding`, its source.
+            question: The one that both answer, if any.
 
         Returns:
             An `Explanation`; under `grounding`, a `Grounding`. Either prints as text, renders in a
@@ -226,10 +245,10 @@ class WSMD:
             >>> print(why.findings[0])
             roles changed: "Oslo" and "Lima" have traded places
         """
-        engine, prediction = engine_of(self), inputs.as_text(first, "first")
-        if self._engine.against is Against.REFERENCES:
-            second = inputs.as_text(second, "second")
-        rows = as_rows([prediction], [second], self._engine.against)
+        engine = engine_of(self)
+        if engine.against is Against.REFERENCES:
+            first, second = inputs.as_text(first, "first"), inputs.as_text(second, "second")
+        rows = as_rows([first], [second], engine.against, [question])
         explanation, troubles = engine.method.explain(engine.split(rows))
         engine.tell(rows, [troubles])
         return explanation

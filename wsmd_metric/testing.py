@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
+from .common.notices import Trouble
 from .common.rows import as_others
-from .common.values import checked, fraction
+from .common.values import checked, flag, fraction
 from .grounding.claims import LEAST_SUPPORT
 from .grounding.view import claims_as_text
 from .integrations.shared_scorers import shared_scorer
-from .presets.measures import require_contradiction, require_measure
+from .presets.measures import contradiction_limit, require_measure
+from .presets.table import GATE_PRESET, LEAST_STRICT_SCORE, LEAST_UNCHECKED_SCORE
 from .scorer import WSMD, engine_of
-from .scoring.results import beside_threshold, falls_short
+from .scoring.gate import Gate
+from .scoring.results import falls_short
 
 __all__ = ["assert_grounded", "assert_similar"]
 
@@ -18,10 +21,11 @@ __all__ = ["assert_grounded", "assert_similar"]
 def assert_similar(
     prediction: str,
     reference: str | Iterable[str],
-    at_least: float = 0.8,
+    at_least: float | None = None,
     measure: str = "similarity",
     *,
-    preset: str = "default",
+    question: str | None = None,
+    preset: str = GATE_PRESET,
     max_contradiction: float | None = None,
     **options: Any,
 ) -> None:
@@ -30,10 +34,13 @@ def assert_similar(
     Args:
         prediction: The text to judge.
         reference: A text, or a list of texts of which the best counts.
-        at_least: The lowest score that passes. `docs/gates.md` has measured ones.
+        at_least: The lowest score that passes; else 0.3, or 0.8 for a preset that checks no facts.
+            `docs/scores.md` has the error rates.
         measure: `similarity`, `precision` or `recall`.
+        question: The one that both texts answer. Give it for short answers.
         preset: A name in `PRESETS`, or a saved scorer's folder.
-        max_contradiction: Under `strict`, the highest probability of a contradiction that passes.
+        max_contradiction: Under `strict`, the highest probability of a contradiction that passes;
+            else 0.5.
         **options: Any that `WSMD` takes.
 
     Raises:
@@ -41,33 +48,34 @@ def assert_similar(
         ValueError: The preset has no such measure.
 
     Example:
-        >>> assert_similar("It is in Paris, France.", "Paris", 0.3, "recall", preset="strict")
+        >>> assert_similar("24 months.", "It lasts two years.", question="How long does it last?")
     """
     __tracebackhide__ = True
-    at_least, scorer = checked("at_least", at_least, fraction), shared_scorer(preset, options)
+    scorer = shared_scorer(preset, options)
     require_measure(measure, scorer.measures)
+    if at_least is None:
+        is_checked = "contradiction" in scorer.measures
+        at_least = LEAST_STRICT_SCORE if is_checked else LEAST_UNCHECKED_SCORE
     if max_contradiction is not None:
         max_contradiction = checked("max_contradiction", max_contradiction, fraction)
-        require_contradiction(scorer.measures)
-    [references] = as_others([reference], engine_of(scorer).against)
-    scores: Any = scorer.score([prediction], [references])
+    most = contradiction_limit(max_contradiction, scorer.measures)
+    gate = Gate(measure, checked("at_least", at_least, fraction), most)
 
-    if falls_short(found := scores.measure(measure)[0], at_least):
-        cause = f"The {measure} is {beside_threshold(found, at_least)}, below {at_least}."
-    elif max_contradiction is not None and scores.contradictions[0] > max_contradiction:
-        found = beside_threshold(scores.contradictions[0], max_contradiction)
-        cause = f"The contradiction is {found}, above {max_contradiction}."
-    else:
-        return
-    compared = references if scores.closest is None else references[scores.closest[0]]
-    raise AssertionError(f"{cause}\n{_explained(scorer, prediction, compared)}")
+    [references] = as_others([reference], engine_of(scorer).against)
+    scores: Any = scorer.score([prediction], [references], questions=[question])
+    values = {name: scores.measure(name)[0] for name in scorer.measures}
+    if fault := gate.fault(values, Trouble(int(scores.troubles[0]))):
+        compared = references if scores.closest is None else references[scores.closest[0]]
+        raise AssertionError(f"{fault}\n{_explained(scorer, prediction, compared, question)}")
 
 
 def assert_grounded(
-    answer: str,
-    source: str | Iterable[str],
+    answer: Any,
+    source: Any,
     at_least: float = LEAST_SUPPORT,
     *,
+    question: str | None = None,
+    allow_refusal: bool = False,
     preset: str = "grounding",
     **options: Any,
 ) -> None:
@@ -77,6 +85,8 @@ def assert_grounded(
         answer: The generated text.
         source: A text, or a list of passages that count together.
         at_least: The lowest support that passes. `docs/grounding.md` has the error rates.
+        question: The one that was answered. Give it for short answers.
+        allow_refusal: Whether an answer passes that only declines.
         preset: `grounding`, or the folder of such a scorer.
         **options: Any that `WSMD` takes.
 
@@ -85,16 +95,16 @@ def assert_grounded(
     """
     __tracebackhide__ = True
     at_least = checked("at_least", at_least, fraction)
-    [grounding] = shared_scorer(preset, options).ground([answer], [source])
-    if falls_short(grounding.support, at_least):
+    gate = Gate("support", at_least, None, checked("allow_refusal", allow_refusal, flag))
+    [grounding] = shared_scorer(preset, options).ground([answer], [source], questions=[question])
+    if fault := gate.fault({"support": grounding.support}, grounding.troubles):
         failing = [claim for claim in grounding.claims if falls_short(claim.support, at_least)]
         claims = claims_as_text(grounding, sorted(failing, key=lambda claim: claim.support))
-        found = beside_threshold(grounding.support, at_least)
-        raise AssertionError(f"The support is {found}, below {at_least}.\n{claims}")
+        raise AssertionError(f"{fault}\n{claims}")
 
 
-def _explained(scorer: WSMD, prediction: str, reference: str | list[str]) -> str:
+def _explained(scorer: WSMD, prediction: str, reference: Any, question: str | None) -> str:
     try:
-        return str(scorer.explain(prediction, reference))
+        return str(scorer.explain(prediction, reference, question=question))
     except ValueError as too_long:
         return f"There is no explanation. {too_long}"

@@ -6,17 +6,35 @@ from typing import Any
 import numpy as np
 
 from ..common import inputs
+from ..common.notices import Trouble
 from ..common.rows import as_rows
 from ..presets.choosing import against_of
 from ..scorer import WSMD, engine_of
 from ..scoring.results import Scores
 from .agreement import agreement
 
+# BERTScore's keys, and ours in their place.
+_COUNTERPARTS = {
+    "f1": "similarities",
+    "precision": "wsmd_precisions",
+    "recall": "wsmd_recalls",
+    "hashcode": "signature",
+}
+
+
+class Summary(dict[str, Any]):
+    """A dictionary that names the right key where a caller expects another metric's."""
+
+    def __missing__(self, key: str) -> Any:
+        hint = f"Its counterpart is {_COUNTERPARTS[key]!r}. " if key in _COUNTERPARTS else ""
+        raise KeyError(f"The result has no {key!r}. {hint}Its keys are: {', '.join(self)}.")
+
 
 def score(
     predictions: Iterable[str],
     references: Iterable[str | Iterable[str]],
     *,
+    questions: Iterable[str | None] | None = None,
     labels: Iterable[float] | None = None,
     preset: str = "default",
     per_row: bool = True,
@@ -27,6 +45,7 @@ def score(
     Args:
         predictions: The texts to judge.
         references: For each, a text or a list of texts.
+        questions: For each row, the question that its texts answer, or `None`.
         labels: For each row, 0 or 1 or a graded rating, to measure agreement with.
         preset: A name in `PRESETS`, or a saved scorer's folder.
         per_row: `False` for numbers only, without the lists and the signature.
@@ -42,7 +61,7 @@ def score(
         >>> score(["The ferry leaves at noon."], ["The ferry leaves at noon."])["similarities"]
         [1.0]
     """
-    rows = as_rows(predictions, references, against_of(preset))
+    rows = as_rows(predictions, references, against_of(preset), questions)
     checked = None if labels is None else inputs.as_labels(labels)
     if checked is not None:
         inputs.require_same_length(predictions=rows, labels=checked)
@@ -57,23 +76,35 @@ def summary_of(
     if not len(scores.distances):
         raise ValueError("predictions is empty: there is nothing to score.")
     result: dict[str, Any] = {
-        "wsmd": float(scores.distances.mean()),
+        "wsmd": scores.mean("distance"),
         "distances": scores.distances.tolist(),
         "similarities": scores.similarities.tolist(),
         "signature": scores.signature,
         **means(scores),
+        **beside_the_means(scores),
         **{f"wsmd_{name}s": rows.tolist() for name, rows in scores.optional_measures().items()},
     }
     if scores.probabilities is not None:
         result |= {"probabilities": scores.probabilities.tolist(), "threshold": threshold}
     result |= label_figures(scores, labels, threshold)
-    return {name: value for name, value in result.items() if per_row or isinstance(value, float)}
+    return Summary(
+        {name: value for name, value in result.items() if per_row or isinstance(value, float)}
+    )
 
 
 def means(scores: Scores) -> dict[str, float]:
     """Return the mean of each measure but the distance, by its key in `compute`."""
-    measures = {"similarity": scores.similarities, **scores.optional_measures()}
-    return {f"wsmd_{name}": float(rows.mean()) for name, rows in measures.items()}
+    names = ("similarity", *scores.optional_measures())
+    return {f"wsmd_{name}": scores.mean(name) for name in names}
+
+
+def beside_the_means(scores: Scores) -> dict[str, float]:
+    """Count the rows that the means leave out."""
+    figures = {} if scores.refused is None else {"wsmd_refusal_rate": float(scores.refused.mean())}
+    for name, kind in (("empty", Trouble.ALL_EMPTY), ("greeting", Trouble.NO_CLAIMS)):
+        if count := np.count_nonzero(scores.troubles & kind.value):
+            figures[f"wsmd_{name}_rows"] = float(count)
+    return figures
 
 
 def label_figures(

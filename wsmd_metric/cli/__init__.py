@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from . import agree, compare, demo, explain, ground, paws, register, report, score, tune
+from . import agree, compare, demo, download, explain, ground, paws, register, report, score, tune
 from .messages import say, with_flags_named
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for _command in (
     agree.agree,
     tune.tune,
     explain.explain,
+    download.download,
     demo.demo,
 ):
     app.command()(_command)

@@ -1,7 +1,7 @@
 """Fails a build when the scores fall against those of an earlier run."""
 
 import heapq
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..common.notices import counted
 from ..common.rows import Row
-from ..common.signatures import differences
+from ..common.signatures import differences, parts_of
 from ..files import names
 from ..files.cell_values import as_number
 from ..files.columns import Roles
@@ -34,6 +34,17 @@ class _Change(NamedTuple):
     number: int  # of the row in the new file
     before: float
     prediction: str
+
+
+def preset_of(path: Path) -> str:
+    """Return the preset that a baseline's signature points to; `default` if it has none."""
+    with ExitStack() as stack:
+        table = open_table(path, ReadOptions(), stack, systems=False)
+        first_row = dict(zip(table.columns, table.sample_to_score()[0], strict=True))
+    parts = parts_of(str(first_row.get("wsmd_signature", "")))
+    if parts.get("fusion") == "grounding":
+        return "grounding"
+    return "strict" if "entailment_model" in parts else "default"
 
 
 class Baseline:
@@ -66,8 +77,20 @@ class Baseline:
                 self._rows.append(_as_first_written(pair.row) if is_for_spreadsheets else pair.row)
                 self._scores.append(score)
                 self._signatures.add(str(pair.cells[signature_at]))
-        if set(self._inputs).isdisjoint(_input_of(pair, self._id_columns) for pair in pairs):
-            raise ValueError(f"No row has the references of a row in the baseline {path}.")
+        self._require_the_same_rows(pairs)
+
+    def _require_the_same_rows(self, pairs: Pairs) -> None:
+        """A few shared rows say nothing about the others."""
+        ours = Counter(_input_of(pair, self._id_columns) for pair in pairs)
+        shared = (ours & Counter(self._inputs)).total()
+        if not shared:
+            raise ValueError(f"No row has the references of a row in the baseline {self._path}.")
+        if 2 * shared < max(pairs.count, len(self._inputs)):
+            raise ValueError(
+                f"The baseline {self._path} has {counted(len(self._inputs), 'row')}, this file has "
+                f"{pairs.count:,}, and they share only {shared:,}. They must share half of each: "
+                "write a new baseline."
+            )
 
     def require_signature(self, signature: str) -> None:
         """Refuse a baseline that has other options. One of an earlier method is scored again."""
@@ -131,8 +154,12 @@ def _same_roles(pairs: Pairs, columns: list[str]) -> Roles:
         return columns.index(name) if name in columns else min(column, len(columns) - 1)
 
     roles = pairs.roles
+    asks = roles.question is not None and pairs.table.columns[roles.question] in columns
     return Roles(
-        list(map(position, roles.predictions)), list(map(position, roles.references)), None
+        predictions=list(map(position, roles.predictions)),
+        references=list(map(position, roles.references)),
+        label=None,
+        question=position(roles.question or 0) if asks else None,
     )
 
 

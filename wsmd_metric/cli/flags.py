@@ -23,13 +23,10 @@ PairsFile = Annotated[
     Path | None,
     typer.Argument(help="CSV, TSV, JSON Lines, Parquet or Excel file; - for standard input."),
 ]
-Preset = Annotated[
-    str,
-    typer.Option(
-        help=f"{', '.join(PRESETS)}, or a saved scorer's folder.", rich_help_panel="Models"
-    ),
-]
+PRESET_HELP = f"{', '.join(PRESETS)}, or a saved scorer's folder."
+Preset = Annotated[str, typer.Option(help=PRESET_HELP, rich_help_panel="Models")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Restart = Annotated[bool, typer.Option("--restart", help="Discard an interrupted run.")]
 Measure = Annotated[str, typer.Option(help="similarity, precision or recall.")]
 SystemColumn = Annotated[
     str | None, typer.Option(help="Names each row's system, where a row has one output.")
@@ -40,6 +37,8 @@ SegmentColumn = Annotated[
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the resampling.")]
 
 EVERY_PRODUCT = SimilarityOptions, PaperOptions, GroundingOptions
+
+_OF_FEW_COMMANDS = ("question_column", "expected_column")
 
 Command = Callable[..., None]
 
@@ -55,18 +54,22 @@ _PANELS = {
 
 
 def with_flags(
-    *products: type[EncodingOptions], without: Collection[str] = ()
+    *products: type[EncodingOptions],
+    without: Collection[str] = (),
+    also: Collection[str] = (),
 ) -> Callable[[Command], Command]:
     """Expand a command's `options` and `reading` parameters into one flag for each field.
 
     Args:
         products: The options of the products that the command can run.
         without: The names of fields that do not apply to it.
+        also: The names of those that apply to few commands, and to this one.
     """
+    without = {*without, *_OF_FEW_COMMANDS} - set(also)
     applicable = {field.name for product in products for field in fields(product)}
     declared = {
         "options": [field for field in fields(Settings) if field.name in applicable],
-        "reading": list(fields(ReadOptions)),
+        "reading": [field for field in fields(ReadOptions) if field.metadata],
     }
 
     def expand(command: Command) -> Command:
@@ -81,10 +84,11 @@ def with_flags(
 
         @wraps(command)
         def expanded(**values: Any) -> None:
+            lang = values.get("lang")
             for name, group in groups.items():
                 taken = {field.name: values.pop(field.name) for field in group}
                 given = {key: value for key, value in taken.items() if value not in (None, [])}
-                values[name] = ReadOptions(**given) if name == "reading" else given
+                values[name] = ReadOptions(**given, lang=lang) if name == "reading" else given
             command(**values)
 
         expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

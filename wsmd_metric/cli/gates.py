@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..presets.measures import require_contradiction, require_measure
-from ..scoring.results import beside_threshold, falls_short
+from ..common.notices import Trouble
+from ..common.rows import Against
+from ..presets.measures import contradiction_limit, require_measure
+from ..scoring.gate import Gate
 from .messages import say
 
 if TYPE_CHECKING:
@@ -24,37 +26,51 @@ def gate_option(help: str) -> object:
 FailUnder = Annotated[float | None, gate_option("A row fails below this. The exit status is 3.")]
 MaxContradiction = Annotated[float | None, gate_option("A row fails above this contradiction.")]
 MinPassRate = Annotated[float | None, gate_option("The share of rows that must pass; else all.")]
+AllowRefusals = Annotated[
+    bool,
+    typer.Option(
+        "--allow-refusals", help="Pass an answer that only declines.", rich_help_panel="Gates"
+    ),
+]
 
 
 @dataclass(frozen=True)
 class RowGate:
-    measure: str
-    fail_under: float | None
-    max_contradiction: float | None
-    min_pass_rate: float | None
+    """The flags of a gate, as they were given."""
+
+    measure: str = "similarity"
+    fail_under: float | None = None
+    max_contradiction: float | None = None
+    min_pass_rate: float | None = None
+    allow_refusals: bool = False
 
     def __post_init__(self) -> None:
-        if self.min_pass_rate is not None and not self._limits():
-            raise ValueError(
-                "--min-pass-rate has no effect without --fail-under or --max-contradiction."
-            )
+        if not self.is_set and (self.min_pass_rate is not None or self.allow_refusals):
+            flag = "--allow-refusals" if self.allow_refusals else "--min-pass-rate"
+            raise ValueError(f"{flag} has no effect without --fail-under or --max-contradiction.")
 
-    def require_measures(self, available: Sequence[str]) -> None:
+    @property
+    def is_set(self) -> bool:
+        return self.fail_under is not None or self.max_contradiction is not None
+
+    def for_measures(self, available: Sequence[str]) -> Gate:
+        """Return the limits on a row, and refuse any that the scorer cannot test."""
         require_measure(self.measure, available)
-        if self.max_contradiction is not None:
-            require_contradiction(available)
+        most = contradiction_limit(self.max_contradiction, available)
+        return Gate(self.measure, self.fail_under, most, self.allow_refusals)
 
     def passes(self, scored: "ScoredFile") -> bool:
         """List the failing rows, and tell whether enough of the others are left."""
-        if not self._limits():
+        if not self.is_set:
             return True
+        gate = self.for_measures(scored.scorer.measures)
         failed, total, noun = 0, scored.pairs.count, scored.pairs.table.noun
         for pair, values in scored.rows():
-            if fault := self._fault(values):
+            if fault := gate.fault(values, Trouble(int(values["troubles"]))):
                 failed += 1
                 if failed <= _ROWS_LISTED:
                     say(f"  {noun} {pair.number}: {fault} {pair.row.prediction[:80]!r}")
-        say(f"{failed:,} of {total:,} rows have {' or '.join(self._limits())}.")
+        say(f"{failed:,} of {total:,} rows have {_in_words(gate, scored)}.")
         if self.min_pass_rate is None:
             return not failed
         pass_rate = (total - failed) / total
@@ -63,16 +79,13 @@ class RowGate:
         say(f"The pass rate of {pass_rate:.2%} {verdict} --min-pass-rate {self.min_pass_rate}.")
         return is_enough
 
-    def _limits(self) -> list[str]:
-        limits = {
-            f"a {self.measure} below": self.fail_under,
-            "a contradiction above": self.max_contradiction,
-        }
-        return [f"{name} {limit}" for name, limit in limits.items() if limit is not None]
 
-    def _fault(self, values: dict[str, float]) -> str | None:
-        if self.fail_under is not None and falls_short(values[self.measure], self.fail_under):
-            return beside_threshold(values[self.measure], self.fail_under)
-        if self.max_contradiction is not None and values["contradiction"] > self.max_contradiction:
-            return f"contradiction {values['contradiction']:.3f}"
-        return None
+def _in_words(gate: Gate, scored: "ScoredFile") -> str:
+    limits = {
+        f"a {gate.measure} below": gate.at_least,
+        "a contradiction above": gate.max_contradiction,
+    }
+    faults = [f"{name} {limit}" for name, limit in limits.items() if limit is not None]
+    if scored.pairs.against is Against.PASSAGES and not gate.allows_refusals:
+        faults.append("a refusal (see --allow-refusals)")
+    return " or ".join(faults)

@@ -8,13 +8,13 @@ import typer
 from ..common.notices import printable
 from ..common.rows import Against
 from ..files.options import ReadOptions
-from ..presets.choosing import against_of
+from ..presets.choosing import against_of, takes_questions
 from .flags import EVERY_PRODUCT, PairsFile, Preset, SystemColumn, with_flags
 from .messages import say
 from .outputs import refuse_overwriting, require_writable
 
 
-@with_flags(*EVERY_PRODUCT, without={"label_column"})
+@with_flags(*EVERY_PRODUCT, without={"label_column"}, also={"question_column", "expected_column"})
 def report(
     file: PairsFile = None,
     *,
@@ -38,10 +38,19 @@ def report(
     beside = [name for name in (by, system_column) if name]
     against = against_of(preset)
     has_systems = _has_systems(file, reading, beside, against)
-    with open_pairs(file, reading, systems=has_systems, beside=beside, against=against) as pairs:
+    with open_pairs(
+        file,
+        reading,
+        systems=has_systems,
+        beside=beside,
+        against=against,
+        questions=takes_questions(preset, options),
+        expected=against is Against.PASSAGES,
+    ) as pairs:
         say(*pairs.notes)
         rows = list(pairs)
         systems = [printable(pairs.table.columns[column]) for column in pairs.roles.predictions]
+        others = [printable(pairs.table.columns[column]) for column in pairs.roles.references]
         labels = [pairs.column(name, rows) for name in (system_column, by) if name]
 
     from ..reporting import Output, report_on
@@ -56,7 +65,8 @@ def report(
         for at, pair in enumerate(rows)
         for system, row in zip(systems, pair.rows, strict=True)
     ]
-    result = report_on(outputs, WSMD(preset, **options))
+    names = systems[0] if len(systems) == 1 else "Prediction", ", ".join(others[:3])
+    result = report_on(outputs, WSMD(preset, **options), names)
     result.save(output)
     print(result)
     say(f"Saved {output}.", f"Signature: {result.signature}")
@@ -74,7 +84,7 @@ def _has_systems(
     if str(file) == "-":  # it can be read only once
         return False
     try:
-        with open_pairs(file, reading, beside=beside, against=against):
+        with open_pairs(file, reading, beside=beside, against=against, questions=True):
             return False
     except ReadError as error:
         return "--prediction-column" in error.flags

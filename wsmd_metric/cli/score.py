@@ -11,12 +11,22 @@ import typer
 
 from ..common.atomic import replacing
 from ..common.notices import counted
+from ..common.rows import Against
 from ..common.signatures import short_signature
 from ..files import writers
 from ..files.options import ReadOptions
-from ..presets.choosing import against_of
-from .flags import EVERY_PRODUCT, AsJson, PairsFile, Preset, with_flags
-from .gates import FAILED, FailUnder, MaxContradiction, MinPassRate, RowGate, gate_option
+from ..presets.choosing import against_of, takes_questions
+from ..presets.table import GATE_PRESET
+from .flags import EVERY_PRODUCT, PRESET_HELP, AsJson, PairsFile, Restart, with_flags
+from .gates import (
+    FAILED,
+    AllowRefusals,
+    FailUnder,
+    MaxContradiction,
+    MinPassRate,
+    RowGate,
+    gate_option,
+)
 from .messages import in_words, say
 from .outputs import refuse_overwriting
 
@@ -34,7 +44,7 @@ def with_ray_address(arguments: list[str]) -> list[str]:
     ]
 
 
-@with_flags(*EVERY_PRODUCT)
+@with_flags(*EVERY_PRODUCT, also={"question_column"})
 def score(
     file: PairsFile = None,
     *,
@@ -45,7 +55,7 @@ def score(
         str | None, typer.Option(help=f"{', '.join(writers.FORMATS)}.")
     ] = None,
     as_json: AsJson = False,
-    restart: Annotated[bool, typer.Option("--restart", help="Discard an interrupted run.")] = False,
+    restart: Restart = False,
     ray: Annotated[
         str | None, typer.Option(metavar="[ADDRESS]", help="Score on Ray: a local one, or ADDRESS.")
     ] = None,
@@ -53,6 +63,7 @@ def score(
     fail_under: FailUnder = None,
     max_contradiction: MaxContradiction = None,
     min_pass_rate: MinPassRate = None,
+    allow_refusals: AllowRefusals = False,
     baseline: Annotated[
         Path | None,
         typer.Option(help="An earlier output, for --max-drop.", rich_help_panel="Gates"),
@@ -64,13 +75,19 @@ def score(
             help="What they test: similarity, precision or recall.", rich_help_panel="Gates"
         ),
     ] = None,
-    preset: Preset = "default",
+    preset: Annotated[
+        str | None,
+        typer.Option(
+            help=f"{PRESET_HELP} Else default, strict for a gate, or that of the baseline.",
+            rich_help_panel="Models",
+        ),
+    ] = None,
     options: dict[str, Any],
     reading: ReadOptions,
 ) -> None:
     """Write each row of a file with its score."""
     from ..files.pairs import open_pairs
-    from .baseline import Baseline
+    from .baseline import Baseline, preset_of
 
     output = None if str(output) == "-" else output
     kind = writers.output_format(output, output_format)
@@ -78,15 +95,30 @@ def score(
         raise ValueError("--baseline and --max-drop go together.")
     if measure and fail_under is None and baseline is None:
         raise ValueError("--measure has no effect without --fail-under or --baseline.")
-    gate = RowGate(measure or "similarity", fail_under, max_contradiction, min_pass_rate)
+    gate = RowGate(
+        measure or "similarity", fail_under, max_contradiction, min_pass_rate, allow_refusals
+    )
     if workers and not ray:
         raise ValueError("--workers has no effect without --ray.")
     if output is None and (restart or (as_json and output_format)):
         flag = "--restart" if restart else "--output-format"
         raise ValueError(f"{flag} has no effect without --output.")
     refuse_overwriting(output, reading, file, baseline)
+    baseline_preset = preset or (preset_of(baseline) if baseline else "default")
+    if preset is None:
+        is_default_gate = gate.is_set and baseline_preset == "default"
+        preset = GATE_PRESET if is_default_gate else baseline_preset
+    if allow_refusals and against_of(preset) is not Against.PASSAGES:
+        raise ValueError("--allow-refusals has no effect without --preset grounding.")
     with ExitStack() as stack:
-        pairs = stack.enter_context(open_pairs(file, reading, against=against_of(preset)))
+        pairs = stack.enter_context(
+            open_pairs(
+                file,
+                reading,
+                against=against_of(preset),
+                questions=takes_questions(preset, options),
+            )
+        )
         say(*pairs.notes)
         labels = _labels_if_any(pairs, reading)
         earlier = Baseline(baseline, pairs, gate.measure) if baseline else None
@@ -96,9 +128,12 @@ def score(
 
         folder = stack.enter_context(job.work_folder(output, restart))
         scorer = WSMD(preset, **options)
-        gate.require_measures(scorer.measures)
-        if earlier and not scorer.needs_fit:
-            earlier.require_signature(scorer.signature)
+        gate.for_measures(scorer.measures)
+        as_earlier = (
+            scorer if baseline_preset == preset or not earlier else WSMD(baseline_preset, **options)
+        )
+        if earlier and not as_earlier.needs_fit:
+            earlier.require_signature(as_earlier.signature)
         runner = stack.enter_context(on_ray.ray_runner(ray, workers)) if ray else chunks.run_here
         scored = stack.enter_context(job.run_job(pairs, scorer, folder, say, runner))
         if output:
@@ -107,23 +142,31 @@ def score(
         elif not as_json:
             scored.write(sys.stdout.buffer, kind, with_signature=not sys.stdout.isatty())
         _summarise(scored, labels, as_json)
-        verdicts = [gate.passes(scored), not earlier or earlier.holds(scored, max_drop or 0)]
-    if not all(verdicts):
+        passes = gate.passes(scored)
+        if as_earlier is not scorer:
+            say(f"The rows are scored under {baseline_preset} too, as the baseline was.")
+            aside = stack.enter_context(job.work_folder(None, restart=False))
+            scored = stack.enter_context(job.run_job(pairs, as_earlier, aside, say, runner))
+        holds = not earlier or earlier.holds(scored, max_drop or 0)
+    if not (passes and holds):
         raise typer.Exit(FAILED)
 
 
 def _summarise(scored: "ScoredFile", labels: Any, as_json: bool) -> None:
     from ..analysis.summary import label_figures, summary_of
+    from ..scoring.review import beside_the_mean
 
     threshold = scored.scorer.threshold
     if as_json:
         print(json.dumps(summary_of(scored.scores(), labels, threshold)))
         return
-    figures = {f"mean {name}": value for name, value in scored.means().items()}
-    if labels is not None:
-        figures |= label_figures(scored.scores(), labels, threshold)
+    scores = scored.scores()
+    names = ("distance", "similarity", *scores.optional_measures())
+    figures = {f"mean {name}": scores.mean(name) for name in names}
+    figures |= label_figures(scores, labels, threshold)
     say(
         f"{counted(scored.pairs.count, 'row')}: {in_words(figures)}",
+        *beside_the_mean(scores.troubles),
         f"Signature: {scored.signature}",
         f"In short: {short_signature(scored.signature)}",
     )

@@ -26,7 +26,9 @@ class Trouble(enum.IntFlag):
         OTHER_LANGUAGE: A text is not English, and `lang` says that it is.
         GARBLED: A text was read in the wrong encoding.
         REASONING: The reasoning before an answer was left out.
-        NO_CLAIMS: An answer that is checked against its source is only a greeting or a refusal.
+        NO_CLAIMS: An answer that is checked against its source is only a greeting.
+        REFUSED: Such an answer only declines.
+        ALL_EMPTY: No text of the row has words, so there is nothing to compare.
     """
 
     TRUNCATED = 1
@@ -38,11 +40,14 @@ class Trouble(enum.IntFlag):
     GARBLED = 64
     REASONING = 128
     NO_CLAIMS = 256
+    REFUSED = 512
+    ALL_EMPTY = 1024
 
     @property
     def kinds(self) -> list["Trouble"]:
-        """The single flags that are set."""
-        return [kind for kind in Trouble if kind & self]
+        """The single flags that are set, without one that another implies."""
+        implied = Trouble.EMPTY if Trouble.ALL_EMPTY in self else 0
+        return [kind for kind in Trouble if kind & self and kind != implied]
 
     @property
     def note(self) -> str:
@@ -54,8 +59,8 @@ class Trouble(enum.IntFlag):
         return {
             Trouble.TRUNCATED: f"a text is over the limit of {max_tokens} tokens and was "
             'truncated; long_texts="error" refuses such texts.',
-            Trouble.EMPTY: "a text is empty; its similarity is 1 to another empty text, and 0 to "
-            "any other.",
+            Trouble.EMPTY: "a text is empty, or only repeats its question; it scores 0 against a "
+            "text with words.",
             Trouble.UNKNOWN_WORDS: "many words are not in the model's vocabulary; set lang, or "
             "choose another model.",
             Trouble.MARKUP: f"a text has tags, escapes or token marks{found and f' ({found})'}, "
@@ -68,8 +73,11 @@ class Trouble(enum.IntFlag):
             "and is scored so; its file may mix two encodings. Save all of it as UTF-8.",
             Trouble.REASONING: "the reasoning before an answer was left out; keep_reasoning=True "
             "scores it too.",
-            Trouble.NO_CLAIMS: "an answer is only a greeting or a refusal; it invents nothing, and "
-            "so scores 1.",
+            Trouble.NO_CLAIMS: "an answer is only a greeting; it invents nothing and so scores 1, "
+            "but is left out of means.",
+            Trouble.REFUSED: "an answer only declines; it scores 0, and is left out of means.",
+            Trouble.ALL_EMPTY: "all texts of the row are empty; it is left out of means, and fails "
+            "a gate.",
         }[self]
 
 
@@ -105,7 +113,12 @@ def name_rows(rows: Sequence[int], count: int, noun: str) -> str:
 
 def printable(text: str) -> str:
     """Replace control characters, which would steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", without_direction_marks(text))
+
+
+def without_direction_marks(text: str) -> str:
+    """Drop the marks that would turn around whatever is shown after the text."""
+    return re.sub("[\u202a-\u202e\u2066-\u2069]", "", text)
 
 
 def warn(message: str) -> None:

@@ -4,7 +4,7 @@ import enum
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from . import inputs
+from . import forms, inputs
 
 IN_PASSAGES = "Give a longer source as a list of passages."
 
@@ -23,6 +23,7 @@ class Row(NamedTuple):
     references: Sequence[str] = ()  # alternatives, of which the best counts
     passages: Sequence[str] = ()  # the parts of one source, which count together
     question: str | None = None
+    expected: str | None = None  # beside passages, the answer that a person would accept
 
     @classmethod
     def of(
@@ -50,11 +51,35 @@ class Row(NamedTuple):
         return [self.prediction, *self.counted.values()]
 
 
-def as_rows(predictions: Any, others: Any, against: Against = Against.REFERENCES) -> list[Row]:
+def as_rows(
+    predictions: Any, others: Any, against: Against = Against.REFERENCES, questions: Any = None
+) -> list[Row]:
     """Check a caller's columns, and join them into rows."""
-    predictions, others = inputs.as_texts(predictions, "predictions"), as_others(others, against)
+    predictions, others = as_predictions(predictions, against), as_others(others, against)
     inputs.require_same_length(predictions=predictions, **{against.value: others})
-    return [Row.of(*texts, against) for texts in zip(predictions, others, strict=True)]
+    questions = as_optional_texts(questions, "questions", predictions, role="user")
+    return [
+        Row.of(prediction, of_row, against, question)
+        for prediction, of_row, question in zip(predictions, others, questions, strict=True)
+    ]
+
+
+def as_predictions(values: Any, against: Against, name: str = "predictions") -> list[str]:
+    """Beside a source, an answer may also be missing, or be a chat."""
+    if against is Against.PASSAGES:
+        values = [forms.text_of(value) for value in inputs.as_list(values, name)]
+    return inputs.as_texts(values, name)
+
+
+def as_optional_texts(
+    values: Any, name: str, predictions: Sequence[Any], role: str = "assistant"
+) -> list[str | None]:
+    """Return a text or `None` for each prediction. Of a chat, the last message of `role` counts."""
+    if values is None:
+        return [None] * len(predictions)
+    texts = [forms.text_of(value, role) for value in inputs.as_list(values, name)]
+    inputs.require_same_length(predictions=predictions, **{name: texts})
+    return [text if text.strip() else None for text in inputs.as_texts(texts, name)]
 
 
 def as_pair_rows(first: Any, second: Any, against: Against = Against.REFERENCES) -> list[Row]:
@@ -64,14 +89,21 @@ def as_pair_rows(first: Any, second: Any, against: Against = Against.REFERENCES)
 
 
 def as_others(values: Any, against: Against) -> list[list[str]]:
-    """Return a list of texts for each row, from rows that are each a text or a list of texts."""
-    part, advice = ("passage", IN_PASSAGES) if against is Against.PASSAGES else ("reference", "")
-    rows = []
-    for row, value in enumerate(inputs.as_list(values, against.value)):
-        where = f"{against.value}, row {row},"
-        is_one = isinstance(value, str | bytes) or not isinstance(value, Iterable)
-        texts = [value] if is_one else inputs.as_list(value, where)
-        rows.append([inputs.as_text(text, where, advice) for text in texts])
-        if not texts:
-            raise ValueError(f"{where} is an empty list; each row needs at least one {part}.")
-    return rows
+    """Return a list of texts for each row: at least one reference, or any number of passages."""
+    as_texts = as_passages if against is Against.PASSAGES else _as_references
+    return [
+        as_texts(value, f"{against.value}, row {row},")
+        for row, value in enumerate(inputs.as_list(values, against.value))
+    ]
+
+
+def as_passages(source: Any, where: str) -> list[str]:
+    """Check one source, in any of the forms that frameworks give. `where` names it in an error."""
+    return [inputs.as_text(text, where, IN_PASSAGES) for text in forms.passages_of(source)]
+
+
+def _as_references(value: Any, where: str) -> list[str]:
+    is_one = isinstance(value, str | bytes) or not isinstance(value, Iterable)
+    if not (texts := [value] if is_one else inputs.as_list(value, where)):
+        raise ValueError(f"{where} is an empty list; each row needs at least one reference.")
+    return [inputs.as_text(text, where) for text in texts]

@@ -19,7 +19,7 @@ from ..explain.markup import findings_and_texts
 from ..explain.result import Explanation
 from ..scoring.batch import SplitRows
 from ..scoring.cache import Records, encoded_chunks
-from ..scoring.method import Examined, Method
+from ..scoring.method import Examined, Method, Names
 from ..scoring.results import HeadScores, Scores
 from .bounds import Bounds
 from .options import StructureOptions
@@ -88,13 +88,19 @@ class Comparer(Method):
         wanted = {position: pairs.splits[position] for position in largest_first}
         for chunk, records in encoded_chunks(self.reader, wanted, heads, statistics):
             found = self.best_terms(
-                [(records[wanted[at][0].text], records[wanted[at][1].text]) for at in chunk],
+                [self._pair_of(wanted[at], pairs.questions[at], records) for at in chunk],
                 len(heads),
                 [rivals[at] for at in chunk],
             )
             for name, values in found.items():
                 terms[name][chunk] = values
         return {name: values[originals] for name, values in terms.items()}
+
+    def _pair_of(
+        self, texts: tuple[SplitText, SplitText], question: SplitText | None, records: Records
+    ) -> Pair:
+        """Return the records of a prediction and a reference, as answers to any question."""
+        return records[texts[0].text], records[texts[1].text]
 
     def best_terms(self, pairs: Sequence[Pair], heads: int, rivals: Sequence[int]) -> Terms:
         """Do as `terms`, but of pairs with one number in `rivals` only the best must be right."""
@@ -142,11 +148,11 @@ class Comparer(Method):
         assert explanation
         return explanation, batch.troubles[0]
 
-    def examine(self, batch: SplitRows) -> Iterator[Examined]:
+    def examine(self, batch: SplitRows, names: Names) -> Iterator[Examined]:
         for position, similarity, explanation in self._explained_rows(batch):
             errors, html = None, f"<p>A text has over {MOST_WORDS:,} words.</p>"
             if explanation:
-                errors, html = errors_of(explanation), findings_and_texts(explanation)
+                errors, html = errors_of(explanation), findings_and_texts(explanation, names)
             yield Examined(position, similarity, batch.troubles[position], errors, html)
 
     def _explained_rows(self, batch: SplitRows) -> Iterator[tuple[int, float, Explanation | None]]:
@@ -157,8 +163,9 @@ class Comparer(Method):
         splits = batch.splits_by_row()
         chunks = encoded_chunks(self.reader, splits, self.scoring_heads, batch.statistics)
         for chunk, records in chunks:
-            texts = {row: self._with_closest_reference(splits[row], records) for row in chunk}
-            pairs = {row: (records[a.text], records[b.text]) for row, (a, b) in texts.items()}
+            texts, pairs = {}, {}
+            for row in chunk:
+                texts[row], pairs[row] = self._closest(splits[row], batch.question_of(row), records)
             short = [row for row in chunk if max(t.word_count for t in texts[row]) <= MOST_WORDS]
             attributions = self._attributions([pairs[row] for row in short])
             for row, attribution in zip(short, attributions, strict=True):
@@ -167,14 +174,14 @@ class Comparer(Method):
             for row in sorted(set(chunk) - set(short)):
                 yield row, float(self.similarities_of([pairs[row]])[0]), None
 
-    def _with_closest_reference(
-        self, texts: Sequence[SplitText], records: Records
-    ) -> tuple[SplitText, SplitText]:
-        prediction, *references = texts
-        if len(references) == 1:
-            return prediction, references[0]
-        pairs = [(records[prediction.text], records[other.text]) for other in references]
-        return prediction, references[int(self.similarities_of(pairs).argmax())]
+    def _closest(
+        self, texts: Sequence[SplitText], question: SplitText | None, records: Records
+    ) -> tuple[tuple[SplitText, SplitText], Pair]:
+        """Return a row's prediction with its closest reference, as texts and as records."""
+        candidates = [(texts[0], reference) for reference in texts[1:]]
+        pairs = [self._pair_of(candidate, question, records) for candidate in candidates]
+        best = int(self.similarities_of(pairs).argmax()) if len(pairs) > 1 else 0
+        return candidates[best], pairs[best]
 
     def _attributions(self, pairs: Sequence[Pair]) -> list[Attribution]:
         kinds = triage(pairs)

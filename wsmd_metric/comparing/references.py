@@ -15,6 +15,7 @@ class RowPairs(NamedTuple):
     """A pair for each reference that counts, row after row."""
 
     splits: list[tuple[SplitText, SplitText]]  # the prediction, then the reference
+    questions: list[SplitText | None]
     rows: np.ndarray  # (pairs,): the position of each pair's row
     references: np.ndarray  # (pairs,): its reference's position among all that the row was given
 
@@ -25,16 +26,22 @@ class RowPairs(NamedTuple):
             for index, reference in row.counted.items():
                 splits.append((batch.splits[row.prediction], batch.splits[reference]))
                 places.append((position, index))
-        return cls(splits, *np.array(places, int).reshape(-1, 2).T)
+        questions = [batch.question_of(position) for position, _ in places]
+        return cls(splits, questions, *np.array(places, int).reshape(-1, 2).T)
 
     @property
     def one_is_empty(self) -> np.ndarray:
         return np.array([bool(a.sentences) != bool(b.sentences) for a, b in self.splits], bool)
 
     def originals(self) -> list[int]:
-        """Return, for each pair, the position of the first pair with the same two texts."""
-        seen: dict[tuple[str, str], int] = {}
-        return [seen.setdefault((a.text, b.text), at) for at, (a, b) in enumerate(self.splits)]
+        """Return, for each pair, the position of the first pair with the same texts."""
+        seen: dict[tuple[str, ...], int] = {}
+        return [
+            seen.setdefault((first.text, second.text, question.text if question else ""), at)
+            for at, ((first, second), question) in enumerate(
+                zip(self.splits, self.questions, strict=True)
+            )
+        ]
 
     def rivals(self) -> list[int]:
         """Give one number to the pairs of which only the best counts."""

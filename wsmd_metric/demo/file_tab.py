@@ -11,15 +11,19 @@ import gradio as gr
 
 from ..explain.html import escape
 from ..files.options import ReadOptions
+from ..presets.choosing import takes_questions
 from . import freshness, reading_controls, service, uploads
 from .wording import HELP, of_file, refusal
+
+_NO_QUESTIONS = "None in this file"
 
 
 def build(choice: Sequence[Any]) -> None:
     """`choice` are the controls that `service.scorer_for` reads."""
     gr.Markdown(
         f"CSV, TSV, JSON Lines or Excel, with at most {service.MAX_ROWS} rows and "
-        f"{uploads.MAX_FILE_BYTES >> 20} MB."
+        f"{uploads.MAX_FILE_BYTES >> 20} MB. It holds predictions and references, or answers with "
+        "their passages, which set Preset to grounding."
     )
     upload = gr.File(label="Pairs", elem_id="upload", height=140)
     with gr.Row():
@@ -49,17 +53,21 @@ def build(choice: Sequence[Any]) -> None:
                 multiselect=True,
                 interactive=True,
             )
+            question = gr.Dropdown(
+                [], label="Question column", info=HELP["question column"], interactive=True
+            )
         button = gr.Button("Score the file", variant="primary")
     outcome = gr.HTML(elem_id="outcome")
     download = gr.File(label="Scores", elem_id="download", interactive=False)
 
-    looked_at = [preview, header, prediction, references, ready]
+    preset, _, lang, _ = choice
+    looked_at = [preview, header, prediction, references, question, ready, preset]
     options: dict[str, Any] = {"api_visibility": "private", "trigger_mode": "always_last"}
-    upload.change(_open, upload, [sheet, how_to_read, *layout, *looked_at], **options)
+    upload.change(_open, [upload, lang], [sheet, how_to_read, *layout, *looked_at], **options)
     for control in (sheet, *layout):  # another table has another first row
-        control.input(_look_anew, [upload, sheet, *layout], looked_at, **options)
-    header.input(_look, [upload, sheet, header, *layout], looked_at, **options)
-    inputs = [upload, prediction, references, sheet, header, *layout, *choice]
+        control.input(_look_anew, [upload, lang, sheet, *layout], looked_at, **options)
+    header.input(_look, [upload, lang, sheet, header, *layout], looked_at, **options)
+    inputs = [upload, prediction, references, question, sheet, header, *layout, *choice]
     score_as_picked = partial(_score_as_picked, len(choice))
     one_at_a_time: dict[str, Any] = {"concurrency_limit": 1, "concurrency_id": "file"}
     freshness.connect(button, score_as_picked, inputs, outcome, download, **one_at_a_time)
@@ -73,26 +81,29 @@ def _shown(is_shown: object) -> Any:
 
 
 def _nothing_to_pick(html: str) -> tuple[Any, ...]:
-    return html, gr.update(value=None, visible="hidden"), None, [], gr.update(visible=False)
+    header = gr.update(value=None, visible="hidden")
+    return html, header, None, [], None, gr.update(visible=False), gr.skip()
 
 
-def _open(upload: str | None) -> tuple[Any, ...]:
+def _open(upload: str | None, lang: str) -> tuple[Any, ...]:
     """Reset every control for a new file, and take a first look at it."""
     layout = [reading_controls.FOUND] * reading_controls.COUNT
     try:
         names, likeliest = uploads.sheets(Path(upload)) if upload else ([], None)
-        looked_at = _look_anew(upload, likeliest, *layout)
+        looked_at = _look_anew(upload, lang, likeliest, *layout)
     except service.BAD_INPUT as error:
         names, likeliest, looked_at = [], None, _nothing_to_pick(refusal(error, upload))
     sheet = gr.update(choices=names, value=likeliest, visible=_shown(names))
     return sheet, gr.update(visible=bool(upload)), *layout, *looked_at
 
 
-def _look_anew(upload: str | None, sheet: str | None, *layout: str | None) -> tuple[Any, ...]:
-    return _look(upload, sheet, None, *layout)
+def _look_anew(
+    upload: str | None, lang: str, sheet: str | None, *layout: str | None
+) -> tuple[Any, ...]:
+    return _look(upload, lang, sheet, None, *layout)
 
 
-def _look(upload: str | None, *how_to_read: str | None) -> tuple[Any, ...]:
+def _look(upload: str | None, *how_to_read: Any) -> tuple[Any, ...]:
     if not upload:
         return _nothing_to_pick("")
     try:
@@ -106,7 +117,9 @@ def _look(upload: str | None, *how_to_read: str | None) -> tuple[Any, ...]:
         gr.update(value=header, visible=_shown(header)),
         gr.update(choices=found.columns, value=found.prediction),
         gr.update(choices=found.columns, value=found.references),
+        gr.update(choices=[_NO_QUESTIONS, *found.columns], value=found.question or _NO_QUESTIONS),
         gr.update(visible=True),
+        "grounding" if found.has_passages else gr.skip(),
     )
 
 
@@ -116,6 +129,7 @@ def _score_as_picked(
     upload: str | None,
     prediction: str | None,
     references: list[str] | None,
+    question: str | None,
     *values: Any,
 ) -> Iterator[tuple[str, Any]]:
     """`values` say how to read the file, and the last `settings_count` choose the scorer."""
@@ -123,10 +137,12 @@ def _score_as_picked(
         yield freshness.reply(stamp, refusal("Choose the Prediction and Reference columns.")), None
         return
     how_to_read, choice = values[:-settings_count], values[-settings_count:]
+    asks = takes_questions(choice[0], {})
     reading = replace(
-        reading_controls.reading_from(*how_to_read),
+        reading_controls.reading_from(choice[2], *how_to_read),
         prediction_column=[prediction],
         reference_column=references,
+        question_column="" if question in (None, _NO_QUESTIONS) or not asks else question,
     )
     for html, output in _scored(upload, choice, reading):
         yield freshness.reply(stamp, html), output

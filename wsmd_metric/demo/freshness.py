@@ -13,12 +13,15 @@ import gradio as gr
 _STAMP = "(values => JSON.stringify(values.map(one => one?.path ?? one)))"
 _ASK = f"(...values) => {_STAMP}(values)"
 _SEND = f"(_, ...values) => [{_STAMP}(values), ...values]"
+_FAILED = "'failed'"  # in place of the request's stamp
 _SHOW = """(asked, reply, ...values) => {
     const now = STAMP(values), [stamp, html] = JSON.parse(reply || "[]");
     if (stamp === now) return html;
+    if (asked === FAILED) return '<p class="refusal" role="alert">The server failed to score this. '
+        + 'Try again, or try other texts.</p>';
     const status = asked === now ? "Scoring…" : "The inputs have changed. Score them again.";
     return asked ? `<p class="status" role="status">${status}</p>` : "";
-}""".replace("STAMP", _STAMP)
+}""".replace("STAMP", _STAMP).replace("FAILED", _FAILED)
 # Not while the visitor is typing or choosing again: then the status is all there is to see.
 _REVEAL = """() => { setTimeout(() => {
     const box = document.getElementById("BOX");
@@ -53,7 +56,7 @@ def connect(
         trigger_mode="always_last",
         **private,
         **options,
-    ).failure(None, None, asked, js="() => ''", **private)
+    ).failure(None, None, asked, js=f"() => {_FAILED}", **private)
     watched = [asked, replied, *inputs]
     gr.on([control.change for control in watched], None, watched, result, js=_SHOW, **private)
     gr.on([button.click, replied.change], None, js=reveal, **private)

@@ -21,6 +21,12 @@ EXAMPLES = {
     ],
     "Reversed direction": ["Flights from Oslo to Lima", "Flights from Lima to Oslo", "en"],
     "Negation (try strict)": ["The drug is safe.", "The drug is not safe.", "en"],
+    "A short answer": [
+        "24 months.",
+        "The warranty lasts two years.",
+        "en",
+        "How long does the warranty last?",
+    ],
     "A summary": [
         "The council closed the old bridge on Monday after engineers found cracks. About 1,200 "
         "drivers a day must now use the tunnel. The mayor has resigned over the affair. Repairs "
@@ -65,19 +71,21 @@ body:not(:has(#outcome .scored)) #download { display: none }
 """
 # An example keeps the visitor's settings, unless they do not suit it.
 _FILL_IN = """(preset, model) => {
-    const [first, second, lang] = EXAMPLE, [own, multilingual] = MODELS;
+    const [first, second, lang, question = ""] = EXAMPLE, [own, multilingual] = MODELS;
     if (GROUNDS) preset = "grounding";
     else if (preset === "grounding") preset = "default";
-    if (lang !== "en" && preset.startsWith("paper")) preset = "default";
+    if ((lang !== "en" || question) && preset.startsWith("paper")) preset = "default";
     if (lang !== "en" && model !== multilingual) model = own;
-    return [first, second, preset, model, lang];
+    return [first, second, question, preset, model, lang];
 }""".replace("MODELS", json.dumps([service.OWN_MODEL, service.MULTILINGUAL_MODEL]))
 _PRESS_SCORE = "() => { setTimeout(() => document.getElementById('score').click(), 100) }"
 
 
-def _score_pair(first: str, second: str, preset: str, model: str, lang: str, weight: float) -> str:
+def _score_pair(
+    first: str, second: str, preset: str, model: str, lang: str, weight: float, question: str = ""
+) -> str:
     try:
-        return service.pair_report(first, second, preset, model, lang, weight)
+        return service.pair_report(first, second, preset, model, lang, weight, question=question)
     except service.BAD_INPUT as error:
         return wording.refusal(error)
 
@@ -116,17 +124,23 @@ def _pair_tab(choice: Sequence[Any]) -> None:
             )
             for name in ("first", "second")
         ]
+    question = gr.Textbox("", label="Question (optional)", info=HELP["question"], max_lines=3)
     with gr.Row(elem_id="examples"):
         for name, example in EXAMPLES.items():
             fill_in = _FILL_IN.replace("EXAMPLE", json.dumps(example))
             fill_in = fill_in.replace("GROUNDS", json.dumps(name == _GROUNDING_EXAMPLE))
             gr.Button(name, size="sm", min_width=0).click(
-                None, choice[:2], [*texts, *choice[:3]], js=fill_in, api_visibility="private"
+                None,
+                choice[:2],
+                [*texts, question, *choice[:3]],
+                js=fill_in,
+                api_visibility="private",
             ).then(None, js=_PRESS_SCORE, api_visibility="private")
     button = gr.Button("Score", variant="primary", elem_id="score")
     result = gr.HTML(elem_id="result")
-    freshness.connect(button, _score_stamped, [*texts, *choice], result)
-    gr.Button(visible=False).click(_score_pair, [*texts, *choice], result, api_name="score")
+    inputs = [*texts, *choice, question]
+    freshness.connect(button, _score_stamped, inputs, result)
+    gr.Button(visible=False).click(_score_pair, inputs, result, api_name="score")
 
 
 def build_page() -> gr.Blocks:

@@ -45,13 +45,15 @@ def build() -> list[gr.Dropdown]:
     ]
 
 
-def reading_from(sheet: str | None, header: str | None, *chosen: str | None) -> ReadOptions:
+def reading_from(
+    lang: str, sheet: str | None, header: str | None, *chosen: str | None
+) -> ReadOptions:
     """Return the options that the visitor's choices stand for."""
     values = {
         name: choices.get(choice or FOUND)
         for (name, (_, choices)), choice in zip(_CONTROLS.items(), chosen, strict=True)
     }
-    return ReadOptions(sheet=sheet, header=HEADER.get(header or ""), **values)
+    return ReadOptions(lang=lang, sheet=sheet, header=HEADER.get(header or ""), **values)
 
 
 def controls_for(error: ReadError) -> list[str]:

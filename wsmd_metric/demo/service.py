@@ -1,6 +1,8 @@
 """What the page does for a visitor, within limits that a public server needs."""
 
 import threading
+from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,7 @@ from ..explain.markup import MOST_DRAWN_WORDS
 from ..files.options import ReadOptions
 from ..files.pairs import Pairs, open_pairs
 from ..jobs.job import run_job, work_folder
+from ..presets.choosing import takes_questions
 from ..presets.table import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from ..sample import PAWS_SAMPLE
 from ..scorer import WSMD, engine_of
@@ -68,20 +71,23 @@ def check_text(text: str, name: str) -> None:
         )
 
 
-def pair_report(first: str, second: str, *choice: Any) -> str:
+def pair_report(first: str, second: str, *choice: Any, question: str | None = None) -> str:
     """Return the HTML for two texts. `choice` is what `scorer_for` takes."""
     for text, name in ((first, "The first text"), (second, "The second text")):
         if not (text or "").strip():
             raise ValueError(f"{name} is empty. Type a sentence in both boxes.")
         check_text(text, name)
+    check_text(question or "", "The question")
     scorer = scorer_for(*choice)
-    report = _REPORTS[engine_of(scorer).against]
-    return f'{report(scorer, first, second)}<p class="signature">{escape(scorer.signature)}</p>'
+    report = _REPORTS[engine_of(scorer).against](scorer, first, second, question)
+    return f'{report}<p class="signature">{escape(scorer.signature)}</p>'
 
 
-def _similarity_report(scorer: WSMD, first: str, second: str) -> str:
-    plain = scorer.replace(structure_weight=0).score([first], [second], quiet=True)
-    explanation = scorer.explain(first, second)
+def _similarity_report(scorer: WSMD, first: str, second: str, question: str | None) -> str:
+    plain = scorer.replace(structure_weight=0).score(
+        [first], [second], questions=[question], quiet=True
+    )
+    explanation = scorer.explain(first, second, question=question)
     with _drawing:
         details = explanation.to_html(with_figures=max(explanation.plan.shape) <= MOST_DRAWN_WORDS)
     return (
@@ -94,8 +100,8 @@ def _similarity_report(scorer: WSMD, first: str, second: str) -> str:
     )
 
 
-def _grounding_report(scorer: WSMD, answer: str, source: str) -> str:
-    [grounding] = scorer.ground([answer], [source], quiet=True)
+def _grounding_report(scorer: WSMD, answer: str, source: str, question: str | None) -> str:
+    [grounding] = scorer.ground([answer], [source], questions=[question], quiet=True)
     return (
         _tiles(("wsmd-score", "Support of the weakest claim", grounding.support))
         + _notes(scorer, grounding.troubles, [answer, source])
@@ -132,7 +138,7 @@ def _check_size(pairs: Pairs) -> None:
     if pairs.count > MAX_ROWS:
         raise ValueError(f"The file has {pairs.count:,} rows; the limit here is {MAX_ROWS}.")
     for pair in pairs:
-        for text in (pair.row.prediction, "".join(pair.row.others)):
+        for text in (pair.row.prediction, "".join(pair.row.others), pair.row.question or ""):
             check_text(text, f"A text in {pairs.table.noun} {pair.number}")
     size = sum(len(pair.row.prediction) for pair in pairs)
     limit = _MAX_FILE_CHARACTERS[pairs.against]
@@ -146,7 +152,9 @@ def score_file(
     """Write the scored rows to `output` as CSV, and return what to tell the visitor."""
     uploads.check_size(upload)
     scorer = scorer_for(*choice)
-    with open_pairs(upload, reading, against=engine_of(scorer).against) as pairs:
+    reading = replace(reading or ReadOptions(), lang=scorer.settings.lang)
+    against, asks = engine_of(scorer).against, takes_questions(choice[0], {})
+    with open_pairs(upload, reading, against=against, questions=asks) as pairs:
         _check_size(pairs)
         with (
             work_folder(None, restart=False) as folder,
@@ -156,12 +164,13 @@ def score_file(
             pairs.table.for_excel = True
             scored.write(file, "csv")
             measure = engine_of(scorer).method.score_name
-            mean = scored.means()["similarity"]
-            summary = f"Scored {counted(pairs.count, 'row')}; mean {measure} {mean:.3f}."
-            troubles = scored.scores().troubles
+            scores = scored.scores()
+        summary = f"Scored {counted(pairs.count, 'row')}; mean {measure} {scores.mean():.3f}."
+        counts = Counter(
+            kind for flags in scores.troubles.tolist() for kind in Trouble(flags).kinds
+        )
         notes = [
             f"in {count} of the rows, {wording.trouble_note(kind, [], scorer.max_tokens)}"
-            for kind in Trouble
-            if (count := int((troubles & kind.value).astype(bool).sum()))
+            for kind, count in sorted(counts.items())
         ]
         return [summary, *pairs.notes, *(f"Note: {note}" for note in notes + _preset_notes(scorer))]

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from ..common.rows import Against
 from ..explain.html import table_html
 from ..explain.terminal import Table
-from ..files.columns import Roles, choose_columns
+from ..files.columns import Roles, choose_columns, with_question
 from ..files.excel import sheets_of, unpacked_bytes
+from ..files.names import PASSAGES_BY_NAME, names_two_texts, text_columns
 from ..files.options import ReadOptions
 from ..files.sources import open_table
 from ..files.table import ReadError
@@ -27,6 +28,8 @@ class Preview(NamedTuple):
     columns: list[str]
     prediction: str | None
     references: list[str]
+    question: str | None
+    has_passages: bool  # whether the other texts are named like a source
 
 
 def check_size(upload: Path) -> None:
@@ -45,11 +48,14 @@ def sheets(upload: Path) -> tuple[list[str], str | None]:
     if not zipfile.is_zipfile(upload):
         return [], None
 
-    def likeness(sheet: str) -> tuple[bool, bool]:
-        with suppress(ReadError):
-            found = preview(upload, ReadOptions(sheet=sheet))
-            return bool(found.prediction and found.has_header), True
-        return False, False
+    def likeness(sheet: str) -> tuple[bool, bool, int]:
+        """Notes are a table too, but without the usual names, and shorter."""
+        with suppress(ReadError), ExitStack() as stack:
+            table = open_table(upload, ReadOptions(sheet=sheet, header=True), stack, systems=False)
+            rows = len(table.sample_to_score())
+            has_pairs = preview(upload, ReadOptions(sheet=sheet)).prediction is not None
+            return names_two_texts(table.columns), has_pairs, rows
+        return False, False, 0
 
     names = list(sheets_of(upload, upload.name))
     return names, max(names, key=likeness, default=None)
@@ -66,24 +72,29 @@ def preview(upload: Path, options: ReadOptions) -> Preview:
                 raise
             return preview(upload, replace(options, header=True))
         table.sample_to_score()
-        names, prediction, references = table.columns, None, []
-        with suppress(ReadError):
-            roles = _likely_roles(table, options)
-            prediction = names[roles.predictions[0]]
-            references = [names[at] for at in roles.references]
+        names, roles, against = table.columns, *_likely_roles(table, options)
         rows = [names, *(cells for _, cells in islice(table.rows(), _SHOWN_ROWS))]
     top, *shown = ([_shortened(str(cell)) for cell in row[:_SHOWN_COLUMNS]] for row in rows)
     html = table_html(Table("The first rows", top, shown))
     return Preview(
-        html, table.has_header if table.lists_as_text else None, names, prediction, references
+        html=html,
+        has_header=table.has_header if table.lists_as_text else None,
+        columns=names,
+        prediction=names[roles.predictions[0]] if roles.predictions else None,
+        references=[names[at] for at in roles.references],
+        question=None if roles.question is None else names[roles.question],
+        has_passages=against is Against.PASSAGES,
     )
 
 
-def _likely_roles(table: Any, options: ReadOptions) -> Roles:
-    """Offer predictions and references or, failing those, answers and sources."""
+def _likely_roles(table: Any, options: ReadOptions) -> tuple[Roles, Against]:
+    """Offer answers and passages if the names say so, and else predictions and references."""
+    has_passages = text_columns(table.columns, [PASSAGES_BY_NAME])
+    against = Against.PASSAGES if has_passages else Against.REFERENCES
     with suppress(ReadError):
-        return choose_columns(table, options, systems=False, beside=(), against=Against.REFERENCES)
-    return choose_columns(table, options, systems=False, beside=(), against=Against.PASSAGES)
+        roles = choose_columns(table, options, systems=False, beside=(), against=against)
+        return with_question(roles, table, options), against
+    return Roles([], [], None), Against.REFERENCES
 
 
 def _shortened(text: str) -> str:

@@ -22,10 +22,12 @@ HELP = {
     "weight": "At 0, only words count.",
     "first": "The prediction, such as a translation or an answer.",
     "second": "The reference to hold it against or, under grounding, the source.",
+    "question": "What the first text answers. It makes a short answer checkable.",
+    "question column": "What each row answers, if the file has that.",
     "sheet": "The sheet with the pairs.",
     "header": "A row of names is not scored.",
     "prediction": "The texts to score.",
-    "references": "With several, each row takes its best.",
+    "references": "With several, each row takes its best. Under grounding, the passages.",
 }
 SCALE = (
     "1 means the same text, and lower means further apart. A score is no probability: compare it "
@@ -36,7 +38,7 @@ SUPPORT_SCALE = (
     "and it errs both ways: read the evidence."
 )
 LIMITS = """
-**Limits.** The default preset barely notices negation, numbers or a wrong fact: choose *strict* for
+**Limits.** The default preset misses most wrong facts and opposites: choose *strict* for
 those. It sees a change of roles where there is none, as in "Anna married Peter" and "Peter married
 Anna". One changed word moves a long text's score little. It measures likeness, not truth or style.
 """

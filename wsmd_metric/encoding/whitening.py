@@ -7,7 +7,6 @@ import numpy as np
 import torch
 
 from ..models.encoder import Encoder
-from ..models.tokens import Tokens
 from .reference_texts import REFERENCE_TEXTS
 
 _TOKENS_PER_DIMENSION = 10  # fewer cannot estimate a covariance
@@ -41,16 +40,12 @@ def model_standardisation(encoder: Encoder, layer: int, gradients: bool = False)
         rows = [tokens.ids for tokens in tokenized]
         known[key] = _standardisation(
             [
-                vectors[_tokens_of_words(tokenized[row])]
+                vectors[tokenized[row].positions_of_text]
                 for batch in encoder.encode(rows, layer, (), gradients=gradients)
                 for row, vectors in zip(batch.rows, batch.vectors, strict=True)
             ]
         )
     return known[key]
-
-
-def _tokens_of_words(tokens: Tokens) -> list[int]:
-    return [position for position, (start, end) in enumerate(tokens.spans) if start < end]
 
 
 def _standardisation(texts: list[torch.Tensor]) -> Whitening:

@@ -45,9 +45,10 @@ class Check(NamedTuple):
         premise: The sentences of the other text that were read.
         hypothesis: The sentence that was checked.
         entailment: The classifier's probability that the premise supports it.
-        contradiction: Its probability that the premise contradicts it.
-        verdict: The factor on the sentence's score, from 0.2 to 1.
+        contradiction: Its probability that the premise contradicts it, discounted in a long text.
+        verdict: The factor on the sentence's score, for entailment and wording together.
         share: What the check adds to the distance.
+        wording: How near the two are in the classifier's own vectors, from 0 to 1.
     """
 
     side: int
@@ -57,6 +58,7 @@ class Check(NamedTuple):
     contradiction: float
     verdict: float
     share: float
+    wording: float
 
 
 class SentenceScore(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
+from ..common.notices import without_direction_marks
 from ..text.traced import Span
 from .terminal import Table
 
@@ -31,7 +32,7 @@ class Mark(NamedTuple):
 
 def escape(text: str) -> str:
     """Keep markup as text. A `$` in an element of its own starts no formula."""
-    return html.escape(text).replace("$", "<span>$</span>")
+    return html.escape(without_direction_marks(text)).replace("$", "<span>$</span>")
 
 
 def marked(text: str, marks: Iterable[Mark], within: Span | None = None) -> str:

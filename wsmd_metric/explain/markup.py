@@ -10,6 +10,7 @@ from .side_by_side import colour_of, side_by_side
 from .terminal import SMALLER, checks, relations, remarks_on, summary, worst_sentences
 
 MOST_DRAWN_WORDS = 120
+_TITLES = "First text", "Second text"
 _LEGEND = (
     '<p class="legend">Marked words are in a finding: <mark class="added">added</mark>, '
     '<mark class="missing">missing</mark>, <mark class="changed">replaced or moved</mark>{}. '
@@ -17,15 +18,16 @@ _LEGEND = (
 )
 
 
-def findings_and_texts(explanation: Parts) -> str:
-    """Return the part that a report shows too."""
+def findings_and_texts(explanation: Parts, names: tuple[str, str] | None = None) -> str:
+    """Return the part that a report shows too. `names` are those of the texts' columns."""
     shown, rest = shown_and_rest(explanation)
     lead = "".join(f'<p class="remark">{escape(remark)}</p>' for remark in remarks_on(explanation))
-    lead += _listed(shown, "findings")
+    lead += _listed(shown, "findings", names)
     if rest:
         title = f"{SMALLER} ({len(rest)})"
-        lead += f"<details><summary>{title}</summary>{_listed(rest, 'findings smaller')}</details>"
-    return f"<div>{lead}</div>{side_by_side(explanation)}"
+        listed = _listed(rest, "findings smaller", names)
+        lead += f"<details><summary>{title}</summary>{listed}</details>"
+    return f"<div>{lead}</div>{side_by_side(explanation, names or _TITLES)}"
 
 
 def in_full(explanation: Parts, with_figures: bool) -> str:
@@ -45,19 +47,23 @@ def in_full(explanation: Parts, with_figures: bool) -> str:
     )
 
 
-def _listed(findings: Sequence[Finding], name: str) -> str:
+def _listed(findings: Sequence[Finding], style: str, names: tuple[str, str] | None) -> str:
+    def described(finding: Finding) -> str:
+        return finding.described_between(names) if names else finding.description
+
     items = (
         f'<li><span class="tag {colour_of(finding)}">{finding.title.capitalize()}</span> '
-        f"{escape(finding.description)} <small>(costs {finding.share:.3f})</small></li>"
+        f"{escape(described(finding))} <small>(costs {finding.share:.3f})</small></li>"
         for finding in findings
     )
-    return f'<ul class="{name}">{"".join(items)}</ul>'
+    return f'<ul class="{style}">{"".join(items)}</ul>'
 
 
 def _picture(explanation: Parts, panel: str) -> str:
     from .figures import draw  # matplotlib is slow to import
 
     figure = draw(explanation, panel)
-    content = base64.b64encode(figure._repr_png_()).decode()
+    kind, picture = figure.for_a_page()
+    content = base64.b64encode(picture).decode()
     style = f"max-width: {figure.get_figwidth() * 100:.0f}px"
-    return f'<img alt="{panel} figure" style="{style}" src="data:image/png;base64,{content}">'
+    return f'<img alt="{panel} figure" style="{style}" src="data:{kind};base64,{content}">'

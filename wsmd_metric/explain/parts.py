@@ -78,16 +78,20 @@ class Finding(NamedTuple):
     @property
     def description(self) -> str:
         """The difference in plain words."""
-        return _WORDING[self.kind].format(*self.texts)
+        return self.described_between(("the first text", "the second text"))
+
+    def described_between(self, names: tuple[str, str]) -> str:
+        """Return the description, with these `names` for the two texts."""
+        return _WORDING[self.kind].format(*self.texts, first=names[0], second=names[1])
 
     def __str__(self) -> str:
         return f"{self.title}: {self.description}"
 
 
 _WORDING = {
-    "added": '"{}" is only in the first text',
-    "missing": '"{}" is only in the second text',
-    "replaced": '"{}" stands where the second text has "{}"',
+    "added": '"{}" is only in {first}',
+    "missing": '"{}" is only in {second}',
+    "replaced": '"{}" stands where {second} has "{}"',
     "roles changed": '"{}" and "{}" have traded places',
     "reordered": '"{}" and "{}" stand in another order',
     "contradicts": '"{}" against "{}"',

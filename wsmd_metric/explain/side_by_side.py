@@ -1,13 +1,12 @@
 """Two texts side by side, like a diff, with the words of each finding marked."""
 
+import html
 from itertools import groupby
 from typing import NamedTuple
 
 from .errors import is_whole_sentence, shown_and_rest
-from .html import Mark, marked
+from .html import Mark, escape, marked
 from .parts import Finding, Parts
-
-_TITLES = "First text", "Second text"
 
 
 class _Row(NamedTuple):
@@ -20,13 +19,16 @@ def colour_of(finding: Finding) -> str:
     return finding.kind if finding.kind in ("added", "missing", "contradicts") else "changed"
 
 
-def side_by_side(explanation: Parts) -> str:
+def side_by_side(explanation: Parts, titles: tuple[str, str]) -> str:
     marks = [_marks(explanation, side) for side in (0, 1)]
     rows = [
-        "".join(_cell(explanation, side, row.sentences[side], marks[side]) for side in (0, 1))
+        "".join(
+            _cell(explanation, side, row.sentences[side], marks[side], titles[side])
+            for side in (0, 1)
+        )
         for row in _rows(explanation)
     ]
-    heads = "".join(f"<div>{title}</div>" for title in _TITLES)
+    heads = "".join(f"<div>{escape(title)}</div>" for title in titles)
     pairs = "".join(f'<div class="pair">{row}</div>' for row in rows)
     return f'<div class="diff"><div class="pair heads">{heads}</div>{pairs}</div>'
 
@@ -93,9 +95,11 @@ def _marks(explanation: Parts, side: int) -> list[Mark]:
     return marks
 
 
-def _cell(explanation: Parts, side: int, sentences: list[int], marks: list[Mark]) -> str:
+def _cell(
+    explanation: Parts, side: int, sentences: list[int], marks: list[Mark], title: str
+) -> str:
     layout, text = explanation.layout, explanation.sides[side].text
     if not sentences:
         return f'<div class="absent">{"not in this text" if text.strip() else "empty"}</div>'
     parts = [marked(text, marks, layout.sentence_spans[side][place]) for place in sentences]
-    return f'<div dir="auto" data-side="{_TITLES[side]}">{" ".join(parts)}</div>'
+    return f'<div dir="auto" data-side="{html.escape(title)}">{" ".join(parts)}</div>'

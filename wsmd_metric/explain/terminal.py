@@ -26,7 +26,9 @@ def summary(explanation: Parts) -> str:
     return (
         f"similarity {explanation.similarity:.3f}; distance {explanation.distance:.3f} = "
         f"words {explanation.word_part:.3f} + structure {explanation.structure_part:.3f}"
-    ) + (f" + entailment {explanation.entailment_part:.3f}" if explanation.checks else "")
+    ) + (
+        f" + entailment and wording {explanation.entailment_part:.3f}" if explanation.checks else ""
+    )
 
 
 def remarks_on(explanation: Parts) -> Sequence[str]:
@@ -50,13 +52,14 @@ def checks(explanation: Parts) -> Table:
         [
             f"{check.entailment:.2f}",
             f"{check.contradiction:.2f}",
+            f"{check.wording:.2f}",
             f"{check.share:.3f}",
             _ORDINALS[check.side],
             check.hypothesis,
         ]
         for check in sorted(explanation.checks, key=lambda check: -check.share)[:_CHECKS]
     ]
-    header = ["entailed", "contradicted", "share", "text", "sentence"]
+    header = ["entailed", "contradicted", "wording", "share", "text", "sentence"]
     return Table("Checked against the other text", header, rows)
 
 

@@ -9,6 +9,7 @@ from .cell_values import holds_numbers
 from .grid import filled_columns, is_stsb
 from .names import TextColumns
 from .options import ReadOptions
+from .source_columns import answers_and_sources, no_sources
 from .table import ReadError, Table
 
 _STSB_TEXTS, _STSB_LABEL = TextColumns([5], [6]), 4
@@ -21,6 +22,8 @@ class Roles(NamedTuple):
     references: list[int]
     label: int | None
     by_order: bool = False  # whether nothing but their order told the two sides apart
+    question: int | None = None
+    expected: int | None = None
 
 
 def choose_columns(
@@ -44,13 +47,16 @@ def choose_columns(
 
     predictions = [find_column(table, name) for name in options.prediction_column or []]
     references = [find_column(table, name) for name in options.reference_column or []]
-    references = references or [at for at in usual.references if at not in predictions]
+    barred = no_sources(table.columns, columns) if against is Against.PASSAGES else set()
+    references = references or [at for at in usual.references if at not in {*predictions, *barred}]
     if not (predictions or systems):
         predictions = [at for at in usual.predictions if at not in references]
 
     texts, sentences = _columns_of_text(table, columns, len(sample))
     taken = {*predictions, *references, *(find_column(table, name) for name in beside)}
     free = [at for at in (sentences if len(sentences) > 1 else texts) if at not in taken]
+    if len(free) > (not predictions) + (not references):
+        free = [at for at in free if at not in _asking_columns(table, options)]
     by_order = False
     if systems:
         inputs = names.matching(names.INPUTS, table.columns)
@@ -60,6 +66,8 @@ def choose_columns(
         by_order = len(free) == 2 and len(set(leanings.values())) == 1
         free.sort(key=leanings.__getitem__)
         predictions, references = predictions or free[:1], references or free[-1:]
+        if not options.reference_column and barred.intersection(references):
+            references = []
 
     # Beside a column named source, another column of sentences may be the output.
     is_source = names.matching("source", [table.columns[at] for at in predictions])
@@ -68,9 +76,42 @@ def choose_columns(
     is_settled = systems or options.prediction_column
     if not (predictions and references) or (in_doubt and not is_settled):
         cause = f"Cannot tell which columns of {table.name} to compare. {table.listed_columns()}"
+        if predictions and not references and against is Against.PASSAGES:
+            cause = f"Cannot tell which column of {table.name} holds the passages."
+            raise ReadError(f"{cause} {table.listed_columns()}", "--reference-column")
         raise ReadError(cause, "--prediction-column and --reference-column")
     label = _label_column(table, options, columns, predictions + references, stsb)
     return Roles(predictions, references, label, by_order)
+
+
+def with_question(roles: Roles, table: Table, options: ReadOptions) -> Roles:
+    """Add the column of questions: the one that is named, or else one with a usual name."""
+    found = _asking_columns(table, options)
+    return roles._replace(question=_further(roles, found, options.question_column))
+
+
+def with_expected(roles: Roles, table: Table, options: ReadOptions) -> Roles:
+    """Add the column of expected answers likewise."""
+    found = _named_or_usual(table, options.expected_column, names.EXPECTED)
+    return roles._replace(expected=_further(roles, found, options.expected_column))
+
+
+def _further(roles: Roles, found: list[int], named: str | None) -> int | None:
+    taken = () if named else (*roles.predictions, *roles.references, roles.label)
+    return next((at for at in found if at not in taken), None)
+
+
+def _asking_columns(table: Table, options: ReadOptions) -> list[int]:
+    """Elsewhere than in DeepEval's and LangChain's files, `input` is a text to translate."""
+    is_rag = names.matching(f"{names.DEEPEVAL_ANSWER}|contexts?", table.columns)
+    usual = f"{names.QUESTION}|{names.DEEPEVAL_QUESTION}" if is_rag else names.QUESTION
+    return _named_or_usual(table, options.question_column, usual)
+
+
+def _named_or_usual(table: Table, name: str | None, usual: str) -> list[int]:
+    if name is None:
+        return names.matching(usual, table.columns)
+    return [find_column(table, name)] if name else []
 
 
 def find_column(table: Table, name: str) -> int:
@@ -91,12 +132,11 @@ def _usual_columns(table: Table, columns: list[list[Any]], against: Against) -> 
         "" if holds_numbers(cells, words=False) else name
         for name, cells in zip(every_name, columns, strict=True)
     ]
-    families = (
-        (names.ANSWER_AND_SOURCE, *names.SIDED) if against is Against.PASSAGES else names.SIDED
-    )
-    if of_texts := names.text_columns(names_of_texts, families):
+    if against is Against.PASSAGES and all(found := answers_and_sources(every_name, columns)):
+        return found
+    if of_texts := names.text_columns(names_of_texts, names.SIDED):
         return of_texts
-    with_numbers = names.text_columns(every_name, families)
+    with_numbers = names.text_columns(every_name, names.SIDED)
     if loose := names.text_columns(names_of_texts, [names.LOOSE]):
         unused_outputs = [
             at

@@ -6,15 +6,16 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..common.notices import counted
 from .grid import filled
 from .layout import read_grid
+from .merged_cells import MergedCells
 from .options import ReadOptions
-from .table import SAMPLE_ROWS, ErrorCell, NumberedCells, ReadError, Table
+from .table import FORMATS_IN_WORDS, SAMPLE_ROWS, ErrorCell, NumberedCells, ReadError, Table
 
 _MAX_UNPACKED_MB = 256  # a workbook's texts are held in memory together
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError)
@@ -26,7 +27,11 @@ def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
     sheet = options.sheet or next(iter(tables or sheets), "")
     if sheet not in sheets or (len(tables) > 1 and not options.sheet):
         raise ReadError(f"{name} has the sheets {', '.join(sheets)}.", "--sheet with one of them")
-    table = read_grid(name, path, partial(_rows, path, name, sheet), options, "row")
+    with _workbook(path, name, computed=False) as book:
+        merged = MergedCells(book[sheet])
+    table = read_grid(name, path, lambda: merged.unmerged(_rows(path, name, sheet)), options, "row")
+    if merged.titles:
+        table.notes.append(f"Skipped {counted(len(merged.titles), 'row')} with a merged title.")
     if len(sheets) > 1:
         table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
     table.for_excel = True
@@ -62,7 +67,9 @@ def _workbook(path: Path, name: str, computed: bool) -> Iterator[Any]:
                 sheet.reset_dimensions()  # some programs state too few rows
             yield book
     except _DAMAGE as error:
-        raise ReadError(f"{name} is damaged, or is not an Excel workbook: {error}") from None
+        raise ReadError(
+            f"{name} is damaged, or is not an Excel workbook: {error}. {FORMATS_IN_WORDS}"
+        ) from None
 
 
 def _rows(path: Path, name: str, sheet: str) -> Iterator[NumberedCells]:

@@ -70,6 +70,10 @@ def _is_header(name: str, row: NumberedCells, sample: list[NumberedCells]) -> bo
     number, cells = row[0], without_blanks(row[1])
     below = [other for other_number, other in sample if other_number > number]
     columns = filled_columns(below)
+    if list(map(str, cells)) == list(
+        map(str, range(max(len(cells), 2)))
+    ):  # as pandas names columns
+        return not all(map(holds_numbers, columns))
     if any(holds_numbers([cell]) for cell in cells if str(cell).lower() not in ("no", "n", "y")):
         return False
     if names.count_usual(cells) >= 2 or _names_a_column_of_numbers(row[1], columns):

@@ -12,20 +12,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common import inputs
+from ..common import forms, inputs
 from ..common.notices import ROWS_NAMED, name_rows
 from ..common.rows import IN_PASSAGES, Against, Row
 from .cell_values import as_number
-from .columns import Roles, choose_columns, find_column
+from .columns import Roles, choose_columns, find_column, with_expected, with_question
 from .grid import is_blank
 from .options import ReadOptions
 from .sources import open_table
 from .table import MAX_ROW_CHARACTERS, ErrorCell, ReadError, Table, row_too_long
 
-_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_BYTES = re.compile(f"b(?:{_STRING})")
+_BYTES = re.compile(f"b(?:{forms.QUOTED})")
 # As JSON, Python and NumPy write a list of texts.
-_LIST = re.compile(rf"\[\s*(?:(?:{_STRING}|null|None)(?:,\s*|\s+|(?=\])))+\]")
+_LIST = re.compile(rf"\[\s*(?:(?:{forms.QUOTED}|null|None)(?:,\s*|\s+|(?=\])))+\]")
 
 
 class FileRow(NamedTuple):
@@ -63,7 +62,7 @@ class Pairs:
         if blank_count:
             self.notes.append(
                 f"{name_rows(blank_rows, blank_count, table.noun)} without any text to compare, "
-                "as a row of totals is. Such a row scores 1 and counts in the mean: remove it."
+                "as a row of totals is. Such a row fails a gate: remove it."
             )
         if set(roles.predictions) & set(roles.references):
             self.notes.append("One column is both prediction and reference, so it matches itself.")
@@ -74,32 +73,53 @@ class Pairs:
             size = sum(len(cell) for cell in cells if isinstance(cell, str | bytes))
             if size > MAX_ROW_CHARACTERS:
                 raise row_too_long(self.table.name, f"{self.table.noun} {number}")
-            predictions = [self._text(cells[at], number, at) for at in self.roles.predictions]
-            # Beside a prediction that is a list written out, such a reference is one text too.
-            unpack = self.table.lists_as_text and not _LIST.fullmatch(predictions[0].strip())
-            found = [
-                (item, column)
-                for column in self.roles.references
-                for item in _items(cells[column], unpack)
-            ]
-            if not found:
-                where = self._place(number, self.roles.references[0])
-                raise ReadError(f"{where} is an empty list; each row needs at least one reference.")
-            if not self._has_sources:  # a passage keeps its index, which evidence names
-                filled = [(item, column) for item, column in found if not is_blank(item)]
-                found = filled or found[:1]
-            references = [self._text(item, number, column) for item, column in found]
-            yield FileRow(
-                number, cells, [Row.of(one, references, self.against) for one in predictions]
-            )
+            predictions = [self._prediction(cells[at], number, at) for at in self.roles.predictions]
+            if self._has_sources:
+                others = self._passages(cells, number)
+            else:
+                others = self._references(cells, number, predictions[0])
+            question = self._optional(cells, number, self.roles.question, "user")
+            expected = self._optional(cells, number, self.roles.expected, "assistant")
+            rows = (Row.of(one, others, self.against, question) for one in predictions)
+            yield FileRow(number, cells, [row._replace(expected=expected) for row in rows])
+
+    def _prediction(self, cell: Any, number: int, column: int) -> str:
+        return self._text(_spoken(cell, "assistant") if self._has_sources else cell, number, column)
+
+    def _references(self, cells: list[Any], number: int, prediction: str) -> list[str]:
+        # Beside a prediction that is a list written out, such a reference is one text too.
+        unpack = self.table.lists_as_text and not _LIST.fullmatch(prediction.strip())
+        found = [(item, at) for at in self.roles.references for item in _items(cells[at], unpack)]
+        if not found:
+            where = self._place(number, self.roles.references[0])
+            raise ReadError(f"{where} is an empty list; each row needs at least one reference.")
+        filled = [(item, column) for item, column in found if not is_blank(item)]
+        return [self._text(item, number, column) for item, column in filled or found[:1]]
+
+    def _passages(self, cells: list[Any], number: int) -> list[str]:
+        """A blank passage keeps its place, since evidence names a passage by its index."""
+        return [
+            self._text(passage, number, column)
+            for column in self.roles.references
+            for passage in forms.passages_of(cells[column])
+        ]
+
+    def _optional(self, cells: list[Any], number: int, column: int | None, role: str) -> str | None:
+        """Of several texts in the cell, the first counts."""
+        if column is None:
+            return None
+        cell, *_ = _items(_spoken(cells[column], role), unpack=True) or [""]
+        return self._text(forms.text_of(cell), number, column).strip() or None
 
     def _note_on_columns(self) -> str:
         columns, roles = self.table.columns, self.roles
         predictions = ", ".join(columns[at] for at in roles.predictions[:30])
         references = ", ".join(columns[at] for at in roles.references[:30])
         note = f"Predictions: {predictions}; {self.against.value}: {references}"
-        if roles.label is not None:
-            note += f"; labels: {columns[roles.label]}"
+        further = {"questions": roles.question, "expected": roles.expected, "labels": roles.label}
+        note += "".join(
+            f"; {name}: {columns[at]}" for name, at in further.items() if at is not None
+        )
         if roles.by_order:
             note += ". Column order decided which is which (--prediction-column)"
         return f"{note}."
@@ -151,13 +171,21 @@ class Pairs:
         return [pair.row.prediction for pair in pairs], [pair.row.others[0] for pair in pairs]
 
 
+def _spoken(cell: Any, role: str) -> Any:
+    """Return a role's last message if a cell holds a chat, also one that is written out."""
+    is_chat = (
+        isinstance(cell, str) and "role" in cell and forms.messages_in(forms.written_out(cell))
+    )
+    return forms.text_of(is_chat or cell, role)
+
+
 def _items(cell: Any, unpack: bool) -> list[Any]:
     """Return the texts in a cell. With `unpack`, a list may be written out as text."""
     if unpack and isinstance(cell, str) and _LIST.fullmatch(cell.strip(" ")):
         with suppress(ValueError):
             return json.loads(cell)
         with suppress(SyntaxError, ValueError):
-            return [ast.literal_eval(item) for item in re.findall(_STRING, cell)]
+            return [ast.literal_eval(item) for item in re.findall(forms.QUOTED, cell)]
     return cell if isinstance(cell, list) else [cell]
 
 
@@ -169,6 +197,8 @@ def open_pairs(
     systems: bool = False,
     beside: Sequence[str] = (),
     against: Against = Against.REFERENCES,
+    questions: bool = False,
+    expected: bool = False,
 ) -> Iterator[Pairs]:
     """Open and check a file of pairs.
 
@@ -178,6 +208,8 @@ def open_pairs(
         systems: Whether there may be a column of predictions for each of several systems.
         beside: Names of columns that are never taken for texts.
         against: Whether the other texts are references, or the passages of a source.
+        questions: Whether to look for a column of questions.
+        expected: Whether to look for one of expected answers, beside the passages.
 
     Yields:
         The pairs, which can be read again and again until the block ends.
@@ -185,6 +217,11 @@ def open_pairs(
     options = options or ReadOptions()
     if not systems and len(options.predictions or options.prediction_column or []) > 1:
         raise ValueError("This takes one set of predictions. For several, use wsmd compare.")
+    if options.expected_column and not expected:
+        raise ValueError("--expected-column has no effect without the grounding preset.")
     with ExitStack() as stack:
         table = open_table(path, options, stack, systems)
-        yield Pairs(table, choose_columns(table, options, systems, beside, against), against)
+        roles = choose_columns(table, options, systems, beside, against)
+        if questions or options.question_column:
+            roles = with_question(roles, table, options)
+        yield Pairs(table, with_expected(roles, table, options) if expected else roles, against)

@@ -1,6 +1,7 @@
 """Sources whose columns have names of their own: JSON, Parquet, `datasets`, line files."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -13,14 +14,18 @@ from .text_file import TextFile
 
 _BATCH = 256
 _MAX_ARRAY_CHARACTERS = 64 << 20  # an array is held in memory whole
+_OF_PANDAS = re.compile(r'\{\s*(?:"[^"]*"\s*:\s*\{|"columns"\s*:)')
 
 
 def read_json(file: TextFile) -> Table:
-    """Read one object on each line, or one array of objects."""
+    """Read one object on each line, or one array of objects, or a table as pandas writes it."""
     array = None
     with suppress(ValueError, RecursionError), file.path.open(encoding=file.encoding) as opened:
-        if (start := opened.read(1000).lstrip("\ufeff \t\n")).startswith("["):
+        start = opened.read(1000).lstrip("\ufeff \t\n")
+        if start.startswith("["):
             array = json.loads(start + opened.read(_MAX_ARRAY_CHARACTERS))
+        elif _OF_PANDAS.match(start):
+            array = _records_of_pandas(json.loads(start + opened.read(_MAX_ARRAY_CHARACTERS)))
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         for number, record in enumerate(file.lines() if array is None else array, start=1):
@@ -41,6 +46,20 @@ def read_json(file: TextFile) -> Table:
     noun = "line" if array is None else "row"
     columns = list(dict.fromkeys(key for _, record in records() for key in record))
     return Table(file.name, columns, rows, [file.path], noun, notes=file.notes, lists_as_text=False)
+
+
+def _records_of_pandas(table: dict[str, Any]) -> list[Any] | None:
+    """Return the rows of what `DataFrame.to_json` wrote, or `None` if this is one row itself."""
+    if "data" in table and "schema" in table:
+        return table["data"]
+    if "data" in table and "columns" in table:
+        return [dict(zip(map(str, table["columns"]), row, strict=True)) for row in table["data"]]
+    if not all(isinstance(inner, dict) for inner in table.values()):
+        return None
+    if all(map(str.isdigit, table)) and not all(map(str.isdigit, next(iter(table.values())))):
+        return list(table.values())
+    index = dict.fromkeys(key for column in table.values() for key in column)
+    return [{name: column.get(key) for name, column in table.items()} for key in index]
 
 
 def read_parquet(path: Path, name: str) -> Table:

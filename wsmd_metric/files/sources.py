@@ -15,8 +15,10 @@ from .delimited import read_delimited
 from .excel import read_excel
 from .options import FORMATS, ReadOptions
 from .records import read_dataset, read_json, read_line_files, read_parquet
-from .table import ReadError, Table
+from .table import FORMATS_IN_WORDS, ReadError, Table
 from .text_file import TextFile
+
+_NO_TABLES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"{\\rtf")
 
 
 def open_table(path: Path | None, options: ReadOptions, stack: ExitStack, systems: bool) -> Table:
@@ -40,7 +42,7 @@ def open_table(path: Path | None, options: ReadOptions, stack: ExitStack, system
         options.check_for("a workbook")
         return read_excel(local, name, options)
     options.check_for("a text file")
-    file = TextFile(local, name, options.encoding)
+    file = TextFile(local, name, options)
     if kind == "jsonl" or (kind is None and _looks_like_json(file)):
         options.check_for("JSON Lines")
         return read_json(file)
@@ -55,7 +57,7 @@ def _open_line_files(options: ReadOptions, stack: ExitStack, systems: bool) -> T
     paths = [*predictions, *references]
     if sum(str(path) == "-" for path in paths) > 1:
         raise ValueError("Standard input can stand for only one of the files.")
-    files = [TextFile(*_on_disk(path, stack), options.encoding) for path in paths]
+    files = [TextFile(*_on_disk(path, stack), options) for path in paths]
     for file in files:
         if _binary_format(file.path, file.name):
             raise ValueError(f"{file.name} is a table, not lines: pass it without -p or -r.")
@@ -99,6 +101,8 @@ def _binary_format(path: Path, name: str) -> str | None:
     start = _first_bytes(path)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise ReadError(f"{name} is an old or encrypted Excel file. Save it as .xlsx or CSV.")
+    if start.startswith(_NO_TABLES):
+        raise ReadError(f"{name} is a document or a picture. {FORMATS_IN_WORDS}")
     return {b"PAR1": "parquet", b"PK\x03\x04": "xlsx"}.get(start[:4])
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 MAX_ROW_CHARACTERS = 1_000_000
 SAMPLE_ROWS = 60
+FORMATS_IN_WORDS = "Give the texts as CSV, TSV, JSON Lines or an Excel workbook (.xlsx)."
 
 NumberedCells = tuple[int, list[Any]]  # its number as the user's editor shows it, and its cells
 

@@ -5,17 +5,28 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import chardet
+import charset_normalizer
 
+from .options import ReadOptions
 from .table import MAX_ROW_CHARACTERS, ReadError, row_too_long
 
-# What spreadsheets and editors save. Rarer encodings would only draw wrong guesses.
-_ENCODINGS = (
-    "ascii",
-    *(f"utf-{form}" for form in ("8", "8-sig", "16", "16-le", "16-be", "32")),
-    *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
-    *("gb18030", "big5", "euc-jp", "koi8-r"),
-)
+_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+# What spreadsheets and editors save where a language is written. Others would draw wrong guesses.
+_LANGUAGES_BY_ENCODINGS = {
+    "cp1250": "bs cs hr hu pl ro sh sk sl sq",
+    "cp1251 koi8_r": "be bg mk ru sr uk",
+    "cp1253": "el",
+    "cp1254": "tr",
+    "cp1255": "he",
+    "cp1256": "ar fa ur",
+    "cp1257": "et lt lv",
+    "cp1258": "vi",
+    "cp874": "th",
+    "cp932 euc_jp": "ja",
+    "cp949": "ko",
+    "gb18030 big5": "zh",
+}
+_WESTERN = "cp1252"
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\x00-@]{0,20}")
 
@@ -25,14 +36,15 @@ class TextFile:
 
     Attributes:
         name: What messages call the file.
-        encoding: The one that was given, or else the one that chardet finds in the whole file.
+        encoding: The one that was given, or else the one that is found in the whole file.
         has_mark: Whether the file starts with a byte order mark.
         notes: What the user should know about a guessed encoding.
     """
 
-    def __init__(self, path: Path, name: str, encoding: str | None) -> None:
+    def __init__(self, path: Path, name: str, options: ReadOptions) -> None:
+        encoding = options.encoding
         self.path, self.name = path, name
-        self.encoding = encoding or _detected_encoding(path, name)
+        self.encoding = encoding or _detected_encoding(path, name, options.lang or "en")
         with path.open("rb") as file:
             start = file.read(MAX_ROW_CHARACTERS)
         try:
@@ -64,16 +76,20 @@ class TextFile:
         return f"{note} (--encoding)."
 
 
-def _detected_encoding(path: Path, name: str) -> str:
+def _detected_encoding(path: Path, name: str, lang: str) -> str:
+    lang = re.split("[-_]", lang.lower())[0]
+    local = (names for names, langs in _LANGUAGES_BY_ENCODINGS.items() if lang in langs.split())
+    encodings = [*_UNICODE, *next(local, _WESTERN).split()]
     content = path.read_bytes()
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
-    if found["encoding"] is None:
+    found = charset_normalizer.from_bytes(
+        content, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    if (best := found.best()) is None:
         raise ReadError(
-            f"{name} has many control characters: it is binary data, or text with such things as "
-            "a terminal's colour codes.",
-            "--encoding utf-8 if it is text",
+            f"{name} is binary data, or text in an encoding that does not go with {lang!r}.",
+            "--lang or --encoding if it is text",
         )
-    return found["encoding"]
+    return best.encoding
 
 
 def _line_ending_of(text: str) -> str:

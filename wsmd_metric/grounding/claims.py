@@ -1,15 +1,39 @@
 """An answer's claims, and their evidence."""
 
+import enum
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..common.notices import Trouble
-from ..scoring.results import LIKELY
+from ..scoring.results import LIKELY, falls_short
 from ..text.traced import Span
 
 SUPPORTED, UNSUPPORTED, CONTRADICTED = "supported", "unsupported", "contradicted"
 LEAST_SUPPORT = 0.3  # of a claim that is called supported
+
+
+class Reason(enum.StrEnum):
+    """Why a part of an answer is no claim."""
+
+    PLEASANTRY = "pleasantry"
+    REFUSAL = "refusal"
+    LEAD_IN = "lead-in"
+    CITATION = "citation"
+
+
+class LeftOut(NamedTuple):
+    """A part of an answer that was not checked.
+
+    Attributes:
+        text: The part, as the answer has it.
+        span: Where it lies, so that `answer[slice(*span)] == text`.
+        reason: `pleasantry`, `refusal`, `lead-in` or `citation`.
+    """
+
+    text: str
+    span: Span
+    reason: str
 
 
 class Evidence(NamedTuple):
@@ -27,7 +51,7 @@ class Evidence(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A sentence of an answer, and how far the source supports it.
+    """A sentence of an answer, without any polite opening, and how far the source supports it.
 
     Attributes:
         text: The sentence, as the answer has it.
@@ -37,6 +61,7 @@ class Claim(NamedTuple):
         evidence: The sentences that come closest to it, whether or not they support it.
         contradiction: The probability that they contradict it.
         mass: Its share of the mass of all the answer's claims.
+        unsupported_words: If it is doubtful, where its words lie that the source lacks.
     """
 
     text: str
@@ -46,12 +71,14 @@ class Claim(NamedTuple):
     evidence: tuple[Evidence, ...]
     contradiction: float
     mass: float
+    unsupported_words: tuple[Span, ...]
 
 
 def verdict_of(support: float, contradiction: float) -> str:
-    if contradiction > LIKELY:
-        return CONTRADICTED
-    return SUPPORTED if support >= LEAST_SUPPORT else UNSUPPORTED
+    """The support alone decides whether a claim passes. The contradiction only names the cause."""
+    if not falls_short(support, LEAST_SUPPORT):
+        return SUPPORTED
+    return CONTRADICTED if contradiction > LIKELY else UNSUPPORTED
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,6 +91,19 @@ class CheckedAnswer:
     support: float
     troubles: Trouble
     signature: str
+    left_out: list[LeftOut]
+
+    @property
+    def refused(self) -> bool:
+        """Whether the answer only declines, or says that the source lacks what was asked."""
+        return Trouble.REFUSED in self.troubles
+
+    @property
+    def unused_passages(self) -> list[int]:
+        """The indices of the passages that gave no supported claim its evidence."""
+        supported = (claim for claim in self.claims if claim.verdict == SUPPORTED)
+        used = {evidence.passage for claim in supported for evidence in claim.evidence}
+        return [index for index in range(len(self.passages)) if index not in used]
 
     @property
     def doubtful(self) -> list[Claim]:
@@ -73,7 +113,7 @@ class CheckedAnswer:
 
 
 def weakest_support(claims: Sequence[Claim], troubles: Trouble) -> float:
-    """Return an answer's score. One that claims nothing invents nothing, but an empty one fails."""
+    """Return an answer's score. A greeting invents nothing, but a refusal or an empty one fails."""
     by_rule = 1.0 if troubles & Trouble.NO_CLAIMS else 0.0
     return min((claim.support for claim in claims), default=by_rule)
 

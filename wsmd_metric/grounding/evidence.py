@@ -1,54 +1,119 @@
 """Picks the few sentences of a source that say most about a claim."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from ..text.stems import stem, stems_in
+from .passage import Passage
+from .phrases import PASSAGE_LABEL
 from .reader import EncodedSentence
 
 _MOST_SENTENCES = 4
+_WORDS_OF_SHORT_EVIDENCE = 36
 _LEAST_GAIN = 0.005
+_LIKENESS_IN_A_HEADING = 0.9  # of a word that a sentence lacks, and its heading has
+_WORTH_OF_A_NUMBER_IN_A_ROW = 0.1
+_CLEARLY_BETTER = 0.15  # a gain in likeness that the same word in another row does not give
+
+
+class Located(NamedTuple):
+    """A sentence of a source."""
+
+    passage_index: int
+    passage: Passage
+    position: int
+
+    @property
+    def text(self) -> str:
+        """Its normal form."""
+        return self.passage.sentences[self.position].text
+
+    @property
+    def words(self) -> list[str]:
+        return self.passage.sentences[self.position].words
+
+    @property
+    def context(self) -> str:
+        """The headings that it stands under."""
+        return PASSAGE_LABEL.sub("", self.passage.places[self.position].context).strip()
 
 
 class Choice(NamedTuple):
-    places: list[int]  # of the chosen sentences, in their order
-    coverage: float  # how much of the claim's words they have together, from 0 to 1
+    sentences: list[Located]  # the one that covers most comes first
+    likeness: np.ndarray  # (words,): how well they have each word of the claim, from 0 to 1
 
 
 class Source:
-    """Sentences to choose evidence from."""
+    """The sentences of one row's passages."""
 
-    def __init__(self, sentences: Sequence[EncodedSentence]) -> None:
-        self.sentences = sentences
-        self._vectors = np.concatenate([sentence.vectors for sentence in sentences])
-        self._spellings = _spellings(word for sentence in sentences for word in sentence.words)
-        self._starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences[:-1])])
-        self._place_of = {sentence.key: at for at, sentence in reversed(list(enumerate(sentences)))}
+    def __init__(self, passages: Mapping[int, Passage]) -> None:
+        # In the order of their texts, so that the order in which they were given changes nothing.
+        self.located = [
+            Located(index, passage, position)
+            for index, passage in sorted(passages.items(), key=lambda item: item[1].split.text)
+            for position in range(len(passage.sentences))
+        ]
+        self._sentences = [one.passage.sentences[one.position] for one in self.located]
+        words = [word for sentence in self._sentences for word in sentence.words]
+        self.stems = frozenset(map(stem, words))
+        self._spellings = _spellings(words)
+        self._starts = np.cumsum([0, *(len(one.words) for one in self._sentences[:-1])])
+        self._vectors = np.concatenate([one.vectors for one in self._sentences] or [np.zeros(0)])
+        self._is_row = np.array([one.passage.places[one.position].is_row for one in self.located])
+        self._under: dict[str, list[int]] = defaultdict(list)
+        for at, one in enumerate(self.located):
+            for of_heading in stems_in(one.context):
+                self._under[of_heading].append(at)
 
-    def place_of(self, claim: EncodedSentence) -> int | None:
-        """Return where the source has this very sentence, if it does."""
-        return self._place_of.get(claim.key)
+    def has_heading_with(self, stems: Iterable[str]) -> bool:
+        """Tell whether each of some stems stands in a heading."""
+        return all(one in self._under for one in stems)
 
-    def choose(self, claim: EncodedSentence, at_most: int = _MOST_SENTENCES) -> Choice:
+    def choose(self, claim: EncodedSentence) -> Choice:
         """Add the sentence that most raises the coverage, for as long as one does."""
+        if not self.located:
+            return Choice([], np.zeros(len(claim.words)))
+        in_sentence, mass = self._likeness(claim), claim.mass / claim.mass.sum()
+        # A row is found by its names. Found by a number, any row would vouch for any name.
+        is_number = np.array([word[-1].isdigit() for word in claim.words])
+        in_rows = is_number[:, None] & self._is_row
+        worth = np.where(in_rows, _WORTH_OF_A_NUMBER_IN_A_ROW * in_sentence, in_sentence)
+
+        chosen = [int((mass @ worth).argmax())]
+        while self._has_room(chosen):
+            covered = in_sentence[:, chosen].max(axis=1, keepdims=True)
+            new = (in_sentence - covered).clip(0)
+            gains = mass @ new * (~self._is_row | _adds_a_fact(new, is_number))
+            if gains.max() < _LEAST_GAIN:
+                break
+            chosen.append(int(gains.argmax()))
+        return Choice([self.located[at] for at in chosen], in_sentence[:, chosen].max(axis=1))
+
+    def _has_room(self, chosen: list[int]) -> bool:
+        """Fields and items are short, and a claim may need more of them than of sentences."""
+        words = sum(len(self._sentences[at].words) for at in chosen)
+        return len(chosen) < _MOST_SENTENCES or words < _WORDS_OF_SHORT_EVIDENCE
+
+    def _likeness(self, claim: EncodedSentence) -> np.ndarray:
+        """Return each word's best likeness in each sentence, as (words, sentences)."""
         alike = (claim.vectors @ self._vectors.T).clip(0, 1)
         # The very same word is only half as unlike, since a vector shifts with its sentence.
         is_equal = _spellings(claim.words)[:, None] == self._spellings
         alike = np.where(is_equal, (1 + alike) / 2, alike)
-        in_sentence = np.maximum.reduceat(alike, self._starts, axis=1)  # (claim's words, sentences)
-        mass = claim.mass / claim.mass.sum()
+        in_sentence = np.maximum.reduceat(alike, self._starts, axis=1)
+        for of_word, word in zip(in_sentence, claim.words, strict=True):
+            if under := self._under.get(stem(word)):
+                of_word[under] = of_word[under].clip(_LIKENESS_IN_A_HEADING)
+        return in_sentence
 
-        places: list[int] = []
-        covered = np.zeros(len(mass))
-        while len(places) < at_most:
-            coverages = mass @ np.maximum(in_sentence, covered[:, None])
-            best = int(coverages.argmax())
-            if places and coverages[best] - mass @ covered < _LEAST_GAIN:
-                break
-            places.append(best)
-            covered = np.maximum(covered, in_sentence[:, best])
-        return Choice(sorted(places), float(mass @ covered))
+
+def _adds_a_fact(new: np.ndarray, is_number: np.ndarray) -> np.ndarray:
+    """Tell for each sentence whether it brings more than one stray number."""
+    is_new = new > _CLEARLY_BETTER
+    return is_new[~is_number].any(axis=0) | (is_new[is_number].sum(axis=0) > 1)
 
 
 def _spellings(words: Iterable[str]) -> np.ndarray:

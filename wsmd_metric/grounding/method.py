@@ -1,73 +1,54 @@
 """Checks each claim of an answer against the evidence that its words point to."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from ..common.notices import Trouble
+from ..common.rows import Row
 from ..encoding.sentence_splitting import SentenceSplitter
-from ..encoding.splitting import SplitText
-from ..encoding.statistics import Statistics
 from ..models.classifier import Classifier
 from ..models.encoder import Encoder
 from ..scoring.batch import SplitRows
-from ..scoring.cache import encoded_chunks
+from ..scoring.cache import Records, encoded_chunks
 from ..scoring.entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Inference, judge
-from ..scoring.method import Examined, Method
+from ..scoring.method import Examined, Method, Names
 from ..scoring.results import Scores
-from ..text.traced import Span
-from . import small_talk
+from ..text.questions import question_within
+from .checking import Reading, reading_of
 from .claims import (
     CONTRADICTED,
+    SUPPORTED,
     UNSUPPORTED,
     Claim,
     Evidence,
+    LeftOut,
+    Reason,
     highest_contradiction,
     mean_support,
     verdict_of,
     weakest_support,
 )
+from .drafting import Draft, drafts_of
 from .evidence import Source
 from .options import GroundingOptions
-from .reader import EncodedPassage, EncodedSentence, PassageReader
+from .passage import Passage
+from .reader import PassageReader
 from .result import Grounding
+from .support import Verdict, lacking_words, support_of
 from .view import claims_as_html
-
-_LIST_NUMBER = re.compile(r"^\d{1,3}\. (?!.* \d{1,3}\. )")
-_CITATION = re.compile(
-    r" ?(?:\[\d{1,2}(?:, ?\d{1,2})*\]|[(\[](?:passage|doc|document|source)s? ?[\d, &]{1,12}[)\]])",
-    re.IGNORECASE,
-)
-
 
 _ERROR_OF_VERDICT = {UNSUPPORTED: "invention", CONTRADICTED: "contradiction"}
 
 
-class Passage:
-    """An answer or a passage that has been read."""
+class _Prepared(NamedTuple):
+    """A claim with all but the classifier's verdict."""
 
-    def __init__(self, split: SplitText, record: EncodedPassage) -> None:
-        self.split, self.record = split, record
-
-    @cached_property
-    def spans(self) -> list[Span]:
-        """Where each sentence lies in the text as it was given."""
-        return self.split.sentence_spans()
-
-    def text_of(self, place: int) -> str:
-        return self.split.given[slice(*self.spans[place])]
-
-
-class _Draft(NamedTuple):
-    """A claim before the classifier has read it."""
-
-    place: int  # in the answer
-    evidence: tuple[Evidence, ...]
-    inference: Inference | None  # none if the source has the sentence itself, or is empty
+    draft: Draft
+    reading: Reading
+    lacking: np.ndarray  # (words,): how far the source lacks each, from 0 to 1
 
 
 class GroundingMethod(Method):
@@ -83,129 +64,122 @@ class GroundingMethod(Method):
     def error_kinds(self) -> list[str]:
         return list(_ERROR_OF_VERDICT.values())
 
+    def as_read(self, row: Row) -> Row:
+        return row._replace(question=question_within(row.question or "", self.options.lang))
+
     def score(self, batch: SplitRows) -> Scores:
-        groundings = self.ground(batch)
-        support = np.array([grounding.support for grounding in groundings])
-        return Scores(
-            distances=1 - support,
-            similarities=support,
-            precisions=np.array([mean_support(grounding) for grounding in groundings]),
-            contradictions=np.array([highest_contradiction(one) for one in groundings]),
-            troubles=np.array([grounding.troubles.value for grounding in groundings], int),
-            signature=batch.signature,
-        )
+        return scores_of(self.ground(batch), batch.signature)
 
     def explain(self, batch: SplitRows) -> tuple[Grounding, int]:
         [grounding] = self.ground(batch)
         return grounding, grounding.troubles.value
 
-    def examine(self, batch: SplitRows) -> Iterator[Examined]:
+    def examine(self, batch: SplitRows, names: Names) -> Iterator[Examined]:
         for position, grounding in enumerate(self.ground(batch)):
             errors = {_ERROR_OF_VERDICT[claim.verdict] for claim in grounding.doubtful}
-            html = claims_as_html(grounding)
+            html = claims_as_html(grounding, names)
             yield Examined(position, grounding.support, grounding.troubles.value, errors, html)
 
     def ground(self, batch: SplitRows) -> list[Grounding]:
         """Check each row's answer. A passage that many rows share is encoded once."""
-        examples, splits = self._small_talk_examples(batch.statistics), batch.splits_by_row()
-        groundings: list[Grounding] = []
+        splits = batch.splits_by_row()
+        for position, of_row in splits.items():
+            of_row += filter(None, [batch.question_of(position)])
+        groundings = []
         for chunk, records in encoded_chunks(self.reader, splits, (), batch.statistics):
-            texts = {split.given: split for position in chunk for split in splits[position]}
-            read = {given: Passage(split, records[split.text]) for given, split in texts.items()}
-            groundings += self._ground_chunk(batch, chunk, read, examples)
+            prepared = {position: _prepare(batch, position, records) for position in chunk}
+            asked = [one.reading.inference for claims, _ in prepared.values() for one in claims]
+            verdicts = self._verdicts(list(filter(None, asked)))
+            groundings += [_grounding(batch, at, *prepared[at], verdicts) for at in chunk]
         return groundings
 
-    def _small_talk_examples(self, statistics: Statistics) -> Source:
-        splits = list(self.reader.split(small_talk.EXAMPLES).values())
-        records = self.reader.read(splits, (), statistics)
-        return Source([sentence for record in records for sentence in record.sentences])
-
-    def _ground_chunk(
-        self, batch: SplitRows, chunk: list[int], read: Mapping[str, Passage], examples: Source
-    ) -> Iterator[Grounding]:
-        """The classifier reads the claims of all these rows together."""
-        rows = [batch.rows[position] for position in chunk]
-        drafts = [
-            self._drafts(
-                read[row.prediction], {at: read[text] for at, text in row.counted.items()}, examples
-            )
-            for row in rows
-        ]
-        inferences = [draft.inference for of_row in drafts for draft in of_row if draft.inference]
+    def _verdicts(self, inferences: list[Inference]) -> dict[Inference, Verdict]:
         judged = judge(inferences, self.classifier, self.options)
-        supports = softmax(judged.logits / TEMPERATURE, axis=1)[:, ENTAILMENT].tolist()
+        entailments = softmax(judged.logits / TEMPERATURE, axis=1)[:, ENTAILMENT].tolist()
         contradictions = softmax(judged.logits, axis=1)[:, CONTRADICTION].tolist()
-        verdicts = dict(zip(inferences, zip(supports, contradictions, strict=True), strict=True))
-        cut_off = dict(zip(inferences, judged.cut_off, strict=True))
-        for position, row, of_row in zip(chunk, rows, drafts, strict=True):
-            answer, troubles = read[row.prediction], Trouble(batch.troubles[position])
-            if any(cut_off[draft.inference] for draft in of_row if draft.inference):
-                troubles |= Trouble.TRUNCATED
-            if answer.split.sentences and not of_row:
-                troubles |= Trouble.NO_CLAIMS
-            claims = _claims(answer, of_row, verdicts)
-            support = weakest_support(claims, troubles)
-            yield Grounding(
-                row.prediction, list(row.passages), claims, support, troubles, batch.signature
-            )
-
-    def _drafts(
-        self, answer: Passage, passages: Mapping[int, Passage], examples: Source
-    ) -> list[_Draft]:
-        # In the order of their texts, so that the order in which they were given changes nothing.
-        by_text = sorted(passages, key=lambda index: passages[index].split.text)
-        origins = [
-            (index, place)
-            for index in by_text
-            for place in range(len(passages[index].record.sentences))
-        ]
-        sentences = [passages[index].record.sentences[place] for index, place in origins]
-        source = Source(sentences) if sentences else None
-
-        def evidence(places: Sequence[int]) -> tuple[Evidence, ...]:
-            return tuple(
-                Evidence(index, passages[index].spans[place], passages[index].text_of(place))
-                for index, place in sorted(origins[at] for at in places)
-            )
-
-        drafts = []
-        for place, sentence in enumerate(answer.record.sentences):
-            if source and (copied_from := source.place_of(sentence)) is not None:
-                drafts.append(_Draft(place, evidence([copied_from]), None))
-            elif small_talk.is_small_talk(sentence, examples):
-                continue
-            elif source is None:
-                drafts.append(_Draft(place, (), None))
-            else:
-                choice = source.choose(sentence)
-                premise = " ".join(sentences[at].text for at in choice.places)
-                inference = Inference(premise, _as_hypothesis(sentence), choice.coverage)
-                drafts.append(_Draft(place, evidence(choice.places), inference))
-        return drafts
+        verdicts = map(Verdict, entailments, contradictions, judged.cut_off)
+        return dict(zip(inferences, verdicts, strict=True))
 
 
-def _as_hypothesis(sentence: EncodedSentence) -> str:
-    """An item's number and a citation are the answer's own, and need no support."""
-    return _CITATION.sub("", _LIST_NUMBER.sub("", sentence.text))
+def scores_of(groundings: list[Grounding], signature: str) -> Scores:
+    """Return the measures of some checked answers."""
+    support = np.array([grounding.support for grounding in groundings])
+    return Scores(
+        distances=1 - support,
+        similarities=support,
+        precisions=np.array([mean_support(grounding) for grounding in groundings]),
+        contradictions=np.array([highest_contradiction(grounding) for grounding in groundings]),
+        troubles=np.array([grounding.troubles.value for grounding in groundings], int),
+        refused=np.array([grounding.refused for grounding in groundings], bool),
+        signature=signature,
+    )
 
 
-def _claims(
-    answer: Passage, drafts: list[_Draft], verdicts: dict[Inference, tuple[float, float]]
-) -> list[Claim]:
-    masses = [float(answer.record.sentences[draft.place].mass.sum()) for draft in drafts]
-    total_mass, claims = sum(masses), []
-    for draft, mass in zip(drafts, masses, strict=True):
-        by_rule = 1.0 if draft.evidence else 0.0, 0.0
-        support, contradiction = verdicts[draft.inference] if draft.inference else by_rule
-        claims.append(
-            Claim(
-                text=answer.text_of(draft.place),
-                span=answer.spans[draft.place],
-                support=support,
-                verdict=verdict_of(support, contradiction),
-                evidence=draft.evidence,
-                contradiction=contradiction,
-                mass=mass / total_mass,
-            )
-        )
-    return claims
+def _prepare(
+    batch: SplitRows, position: int, records: Records
+) -> tuple[list[_Prepared], list[LeftOut]]:
+    def read(text: str) -> Passage:
+        return Passage(batch.splits[text], records[batch.splits[text].text])
+
+    row, asking = batch.rows[position], batch.question_of(position)
+    answer, question = read(row.prediction), asking and Passage(asking, records[asking.text])
+    source = Source({index: read(text) for index, text in row.counted.items()})
+    drafts, left_out = drafts_of(answer, question, source)
+    readings = [reading_of(draft, answer, question, source) for draft in drafts]
+    return [
+        _Prepared(draft, reading, lacking_words(draft, reading, source))
+        for draft, reading in zip(drafts, readings, strict=True)
+    ], left_out
+
+
+def _grounding(
+    batch: SplitRows,
+    position: int,
+    prepared: list[_Prepared],
+    left_out: list[LeftOut],
+    verdicts: Mapping[Inference, Verdict],
+) -> Grounding:
+    row, troubles = batch.rows[position], Trouble(batch.troubles[position])
+    found = [one.reading.inference and verdicts[one.reading.inference] for one in prepared]
+    if any(verdict and verdict.is_cut_off for verdict in found):
+        troubles |= Trouble.TRUNCATED
+    if left_out and not prepared:
+        declines = any(part.reason == Reason.REFUSAL for part in left_out)
+        troubles |= Trouble.REFUSED if declines else Trouble.NO_CLAIMS
+    total_mass = sum(float(one.draft.words.mass.sum()) for one in prepared)
+    claims = [
+        _claim(row.prediction, one, verdict, total_mass)
+        for one, verdict in zip(prepared, found, strict=True)
+    ]
+    return Grounding(
+        answer=row.prediction,
+        passages=list(row.passages),
+        claims=claims,
+        support=weakest_support(claims, troubles),
+        troubles=troubles,
+        signature=batch.signature,
+        left_out=left_out,
+    )
+
+
+def _claim(answer: str, prepared: _Prepared, verdict: Verdict | None, total_mass: float) -> Claim:
+    draft, reading, lacking = prepared
+    if verdict:
+        support = support_of(verdict, lacking, draft.words.mass)
+    else:  # the source has the claim itself, or is empty
+        support = 1.0 if reading.evidence else 0.0
+    contradiction = verdict.contradiction if verdict else 0.0
+    found, evidence = verdict_of(support, contradiction), []
+    absent = {draft.word_spans[at] for at in np.flatnonzero(lacking == 1)}
+    for index, passage, at in reading.evidence:
+        evidence.append(Evidence(index, passage.spans[at], passage.text_at(passage.spans[at])))
+    return Claim(
+        text=answer[slice(*draft.span)],
+        span=draft.span,
+        support=support,
+        verdict=found,
+        evidence=tuple(sorted(evidence)),
+        contradiction=contradiction,
+        mass=float(draft.words.mass.sum()) / total_mass,
+        unsupported_words=() if found == SUPPORTED else tuple(sorted(absent)),
+    )

@@ -18,6 +18,19 @@ class EncodedSentence(NamedTuple):
     mass: np.ndarray  # (words,), on one scale throughout a text
     vectors: np.ndarray  # (words, width), of unit length
 
+    def take(self, positions: Sequence[int]) -> "EncodedSentence":
+        """Keep only some of its words."""
+        words, rows = [self.words[at] for at in positions], list(positions)
+        return self._replace(words=words, mass=self.mass[rows], vectors=self.vectors[rows])
+
+    def joined(self, other: "EncodedSentence") -> "EncodedSentence":
+        """Add another's words."""
+        return self._replace(
+            words=self.words + other.words,
+            mass=np.concatenate([self.mass, other.mass]),
+            vectors=np.concatenate([self.vectors, other.vectors]),
+        )
+
 
 class EncodedPassage(NamedTuple):
     """An answer, or a passage of its source."""

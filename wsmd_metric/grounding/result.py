@@ -17,10 +17,11 @@ class Grounding(CheckedAnswer):
     Attributes:
         answer: As it was given.
         passages: The source's texts, as they were given.
-        claims: The answer's sentences in their order, without greetings and refusals.
+        claims: The answer's sentences in their order, without what is left out.
         support: That of the weakest claim, which `score` gives as the similarity.
         troubles: Why the row needs a look, if it does.
         signature: The scorer's.
+        left_out: The parts of the answer that were not checked, each with the reason.
     """
 
     def to_dict(self) -> dict[str, Any]:
@@ -31,6 +32,9 @@ class Grounding(CheckedAnswer):
             "answer": self.answer,
             "support": self.support,
             "claims": as_plain(self.claims),
+            "left_out": as_plain(self.left_out),
+            "refused": self.refused,
+            "unused_passages": self.unused_passages,
             "note": self.troubles.note,
             "signature": self.signature,
         }

@@ -12,11 +12,14 @@ _MOST_SOURCE_CHARACTERS = 20_000  # of a longer source, only the evidence is sho
 _LEGEND = (
     '<p class="legend">Choose a claim to see its evidence. Claims are '
     '<mark class="supported">supported</mark>, <mark class="unsupported">unsupported</mark> or '
-    '<mark class="contradicted">contradicted</mark>; greetings and refusals are not marked.</p>'
+    '<mark class="contradicted">contradicted</mark>.'
+    " <u>Underlined</u> words are not in the source.</p>"
 )
 
 
 def summary(grounding: CheckedAnswer) -> str:
+    if grounding.refused:
+        return "The answer is a refusal."
     if not grounding.claims:
         return "The answer makes no claim." if grounding.support else "The answer is empty."
     supported = sum(claim.verdict == SUPPORTED for claim in grounding.claims)
@@ -28,14 +31,28 @@ def claims_as_text(grounding: CheckedAnswer, claims: Sequence[Claim]) -> str:
     lines = [printable(grounding.answer), f"support {grounding.support:.3f}. {summary(grounding)}"]
     for claim in claims:
         lines.append(f"  {claim.support:.3f}  {claim.verdict}: {printable(claim.text)}")
+        if words := _unsupported_words(grounding, claim):
+            lines.append(f"         not in the source: {printable(words)}")
         lines += [
             f"         {_origin(grounding, found)}: {printable(found.text)}"
             for found in claim.evidence
         ]
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"  {printable(note)}" for note in _notes(grounding))])
 
 
-def claims_as_html(grounding: CheckedAnswer) -> str:
+def _unsupported_words(grounding: CheckedAnswer, claim: Claim) -> str:
+    return ", ".join(grounding.answer[slice(*span)] for span in claim.unsupported_words)
+
+
+def _notes(grounding: CheckedAnswer) -> list[str]:
+    """Say what was not checked, and which passages were not used."""
+    notes = [f"left out, as a {part.reason}: {part.text}" for part in grounding.left_out]
+    if unused := grounding.unused_passages:
+        notes.append(f"unused passages: {', '.join(map(str, unused))}")
+    return notes
+
+
+def claims_as_html(grounding: CheckedAnswer, names: tuple[str, str] = ("Answer", "Source")) -> str:
     """Make each claim a radio button's label. The style shows the chosen one's evidence."""
     claims = grounding.claims
     weakest = min(claims, key=lambda claim: claim.support, default=None)
@@ -43,10 +60,12 @@ def claims_as_html(grounding: CheckedAnswer) -> str:
         f"<li>{_tag(claim)} {escape(claim.text)} <small>(support {claim.support:.2f})</small></li>"
         for claim in grounding.doubtful
     )
-    answer = marked(
-        grounding.answer,
-        [_as_button(number, claim, claim is weakest) for number, claim in enumerate(claims)],
+    answer = _answer(grounding, weakest)
+    notes = "".join(
+        f"<li><small>{escape(note[0].upper() + note[1:])}</small></li>"
+        for note in _notes(grounding)
     )
+    heads = "".join(f"<div>{escape(name)}</div>" for name in names)
     chosen = "".join(_evidence_of(grounding, number) for number in range(len(claims)))
     rules = "".join(
         f".wsmd-explanation form:has(.c{number}:checked) .chosen.of{number}{{display:block}}"
@@ -55,8 +74,8 @@ def claims_as_html(grounding: CheckedAnswer) -> str:
         for number in range(len(claims))
     )
     return (
-        f'<div><p>{summary(grounding)}</p><ul class="findings">{doubtful}</ul></div>'
-        '<form class="diff"><div class="pair heads"><div>Answer</div><div>Source</div></div>'
+        f'<div><p>{summary(grounding)}</p><ul class="findings">{doubtful}{notes}</ul></div>'
+        f'<form class="diff"><div class="pair heads">{heads}</div>'
         f'<div class="pair"><div class="prose" dir="auto" data-side="Answer">{answer}</div>'
         f'<div data-side="Source">{chosen}<div class="source">{_source(grounding)}</div></div>'
         f"</div></form>{_LEGEND}<style>{rules}</style>"
@@ -71,9 +90,20 @@ def _origin(grounding: CheckedAnswer, evidence: Evidence) -> str:
     return f"passage {evidence.passage}" if len(grounding.passages) > 1 else "source"
 
 
-def _as_button(number: int, claim: Claim, is_chosen: bool) -> Mark:
-    button = f'<input type="radio" name="claim" class="c{number}"{" checked" * is_chosen}>'
-    return Mark(claim.span, f'<label class="claim {claim.verdict}">{button}', "</label>")
+def _answer(grounding: CheckedAnswer, chosen: Claim | None) -> str:
+    """Write the answer, with each claim as a button and its unsupported words underlined."""
+    text, position, parts = grounding.answer, 0, []
+    for number, claim in sorted(enumerate(grounding.claims), key=lambda item: item[1].span):
+        start, end = max(claim.span[0], position), max(claim.span[1], position)
+        button = (
+            f'<input type="radio" name="claim" class="c{number}"{" checked" * (claim is chosen)}>'
+        )
+        words = [Mark(span, "<u>", "</u>") for span in claim.unsupported_words]
+        inside = button + marked(text, words, (start, end))
+        parts.append(escape(text[position:start]))
+        parts.append(f'<label class="claim {claim.verdict}">{inside}</label>')
+        position = end
+    return "".join(parts) + escape(text[position:])
 
 
 def _evidence_of(grounding: CheckedAnswer, number: int) -> str:

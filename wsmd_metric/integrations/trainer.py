@@ -8,9 +8,11 @@ import numpy as np
 
 from ..analysis.summary import means
 from ..scorer import WSMD
+from ..scoring.results import in_means
 from .shared_scorers import for_a_loop, require_fitted
 
 _IGNORED = -100  # what the trainer pads with
+_TOKENS_OF_AN_ENDING = 4
 Ids = list[int]
 
 
@@ -46,14 +48,15 @@ def trainer_metrics(
             texts = (
                 tokenizer.batch_decode(ids, skip_special_tokens=True) for ids in (answers, labels)
             )
-            for name, mean in (means(scorer.score(*texts)) | {"rows": 1}).items():
-                totals[name] += mean * len(answers)
+            scores = scorer.score(*texts)
+            for name, mean in (means(scores) | {"rows": 1}).items():
+                totals[name] += mean * np.count_nonzero(in_means(scores.troubles))
         except BaseException:
             totals.clear()
             raise
         if not compute_result:
             return {}
-        rows, sums = totals.pop("rows"), dict(totals)
+        rows, sums = totals.pop("rows") or 1, dict(totals)
         totals.clear()
         return {name: total / rows for name, total in sums.items() if name != "wsmd_contradiction"}
 
@@ -85,16 +88,17 @@ def _answers_and_labels(
         [[token for token in row if token not in special] for row in rows]
         for rows in (prompts, labels)
     )
-    if all(map(_ends_with, asked, expected)):
-        raise ValueError(
-            "The evaluation rows' input_ids hold their answers, so the model only goes on after "
-            "them. Pass the prompt alone as input_ids, padded on the left, and the answer as "
-            "labels."
-        )
-    answers = [row[len(prompt) :] for prompt, row in zip(prompts, generated, strict=True)]
-    if all(map(_goes_on_from, asked, expected)):  # the labels have the prompts too
-        labels = [row[len(prompt) :] for prompt, row in zip(asked, expected, strict=True)]
-    return answers, labels
+    answers, references = [], []
+    for prompt, row, given, label in zip(prompts, generated, asked, expected, strict=True):
+        if label and _holds_its_answer(given, label):
+            raise ValueError(
+                "An evaluation row's input_ids hold its answer, so the model only goes on after "
+                "it. Pass the prompt alone as input_ids, padded on the left, and the answer as "
+                "labels."
+            )
+        answers.append(row[len(prompt) :])
+        references.append(label[len(given) :] if _goes_on_from(given, label) else label)
+    return answers, references
 
 
 def _rows_of(ids: Any) -> list[Ids]:
@@ -121,5 +125,7 @@ def _goes_on_from(start: Ids, row: Ids) -> bool:
     return len(row) > len(start) and row[: len(start)] == start
 
 
-def _ends_with(row: Ids, end: Ids) -> bool:
-    return not end or row[-len(end) :] == end
+def _holds_its_answer(prompt: Ids, label: Ids) -> bool:
+    """The label of a chat of several turns has them all, and the prompt ends in the last one."""
+    ending = label[-_TOKENS_OF_AN_ENDING:]
+    return len(label) > 1 and prompt[-len(ending) :] == ending

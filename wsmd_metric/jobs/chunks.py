@@ -1,6 +1,7 @@
 """A job's rows in chunks. Their bounds depend on the input alone, so a resumed run repeats them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,10 @@ from ..common.notices import LongTextError
 from ..common.rows import Row
 from ..files.pairs import FileRow
 from ..scorer import WSMD, engine_of
-from ..scoring.results import OPTIONAL_MEASURES
+from ..scoring.results import OPTIONAL_MEASURES, Scores
 from .ledger import FIRST_COLUMNS
 
-_ROWS = 512
+CHUNK_ROWS = 512
 _CHARACTERS = 500_000
 
 
@@ -26,13 +27,13 @@ class Chunk(NamedTuple):
 Runner = Callable[[WSMD, Iterator[Chunk], str], Iterator[tuple[int, np.ndarray]]]
 
 
-def chunks_of(pairs: Iterable[FileRow]) -> Iterator[Chunk]:
+def chunks_of(pairs: Iterable[FileRow], most_rows: int = CHUNK_ROWS) -> Iterator[Chunk]:
     chunk, size = Chunk(0, [], []), 0
     for pair in pairs:
         chunk.numbers.append(pair.number)
         chunk.rows.append(pair.row)
         size += len(pair.row.prediction) + sum(map(len, pair.row.others))
-        if len(chunk.numbers) == _ROWS or size >= _CHARACTERS:
+        if len(chunk.numbers) == most_rows or size >= _CHARACTERS:
             yield chunk
             chunk, size = Chunk(chunk.start + len(chunk.numbers), [], []), 0
     if chunk.numbers:
@@ -44,16 +45,26 @@ def ledger_columns(scorer: WSMD) -> list[str]:
     return [*FIRST_COLUMNS, *optional]
 
 
-def score_chunk(scorer: WSMD, chunk: Chunk, noun: str) -> np.ndarray:
+@contextmanager
+def numbered_as_in_the_file(chunk: Chunk, noun: str) -> Iterator[None]:
+    """Let an error name a chunk's rows as the user's editor does."""
     try:
-        scores = engine_of(scorer).score(chunk.rows, quiet=True)
+        yield
     except LongTextError as error:
         raise error.renumbered(chunk.numbers, noun) from None
+
+
+def score_chunk(scorer: WSMD, chunk: Chunk, noun: str) -> np.ndarray:
+    with numbered_as_in_the_file(chunk, noun):
+        return as_ledger_rows(engine_of(scorer).score(chunk.rows, quiet=True), scorer)
+
+
+def as_ledger_rows(scores: Scores, scorer: WSMD) -> np.ndarray:
     columns = [
         scores.troubles if name == "troubles" else scores.measure(name)
         for name in ledger_columns(scorer)
     ]
-    blank = np.zeros(len(chunk.numbers))
+    blank = np.zeros(len(scores.distances))
     return np.column_stack([blank if column is None else column for column in columns])
 
 

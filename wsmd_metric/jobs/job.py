@@ -8,10 +8,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
-
 from ..common.atomic import remove_drafts
 from ..common.notices import Trouble, progress_bar
+from ..common.rows import Against
 from ..common.signatures import digest
 from ..files.pairs import FileRow, Pairs
 from ..files.table import distinct_names
@@ -20,7 +19,7 @@ from ..scorer import WSMD, engine_of, for_parts
 from ..scoring.fitting import warn_if_small
 from ..scoring.results import MEASURES, OPTIONAL_MEASURES, Scores
 from ..scoring.review import warn_of_troubles
-from .chunks import Runner, chunks_of, ledger_columns, run_here
+from .chunks import CHUNK_ROWS, Runner, chunks_of, ledger_columns, run_here
 from .ledger import Ledger, claim, discard, input_fingerprint, open_ledger, set_aside_if_outdated
 
 
@@ -43,12 +42,10 @@ class ScoredFile:
             zip(self._ledger.columns, self._ledger.read(0, self.pairs.count).T, strict=True)
         )
         fields = {MEASURES[name]: read[name] for name in self._measures}
-        return Scores(**fields, troubles=read["troubles"].astype(int), signature=self.signature)
-
-    def means(self) -> dict[str, float]:
-        totals = np.sum([block.sum(axis=0) for block in self._ledger.blocks()], axis=0)
-        means = dict(zip(self._ledger.columns, (totals / self.pairs.count).tolist(), strict=True))
-        return {name: means[name] for name in self._measures if name != "probability"}
+        troubles = read["troubles"].astype(int)
+        if self.pairs.against is Against.PASSAGES:
+            fields["refused"] = troubles & Trouble.REFUSED.value > 0
+        return Scores(**fields, troubles=troubles, signature=self.signature)
 
     def warn_of_troubles(self) -> None:
         column = self._ledger.columns.index("troubles")
@@ -107,7 +104,12 @@ def work_folder(output: Path | None, restart: bool) -> Iterator[Path]:
 
 @contextmanager
 def run_job(
-    pairs: Pairs, scorer: WSMD, folder: Path, say: Callable[[str], None], runner: Runner = run_here
+    pairs: Pairs,
+    scorer: WSMD,
+    folder: Path,
+    say: Callable[[str], None],
+    runner: Runner = run_here,
+    chunk_rows: int = CHUNK_ROWS,
 ) -> Iterator[ScoredFile]:
     """Score the rows that the ledger in `folder` lacks."""
     fingerprint = input_fingerprint(pairs.table.origin)
@@ -115,7 +117,7 @@ def run_job(
     if scorer.needs_fit:
         warn_if_small(2 * pairs.count)
         scorer.fit(text for pair in pairs for text in pair.row.texts)
-    reading = _digest_of_reading(pairs)
+    reading = _digest_of_reading(pairs, chunk_rows)
     identity = {"input": fingerprint, "reading": reading, "signature": scorer.signature}
     if moved_to := set_aside_if_outdated(folder, scorer.signature):
         say(
@@ -126,7 +128,9 @@ def run_job(
         if finished := ledger.finished_rows():
             say(f"Resuming: {finished:,} of {pairs.count:,} rows are scored already.")
         missing = (
-            chunk for chunk in chunks_of(pairs) if not ledger.has(chunk.start, len(chunk.numbers))
+            chunk
+            for chunk in chunks_of(pairs, chunk_rows)
+            if not ledger.has(chunk.start, len(chunk.numbers))
         )
         with progress_bar(
             pairs.count - finished, "Scoring", " rows", scorer.settings.progress
@@ -143,12 +147,14 @@ def run_job(
         yield scored
 
 
-def _digest_of_reading(pairs: Iterable[FileRow]) -> str:
-    reading = ""
-    for chunk in chunks_of(pairs):
+def _digest_of_reading(pairs: Iterable[FileRow], chunk_rows: int) -> str:
+    reading = "" if chunk_rows == CHUNK_ROWS else str(chunk_rows)
+    for chunk in chunks_of(pairs, chunk_rows):
         predictions = [row.prediction for row in chunk.rows]
         others = [list(row.others) for row in chunk.rows]
         # This spelling is part of the format `wsmd-job`.
         spelled = f"start={chunk.start}, numbers={chunk.numbers}, predictions={predictions}"
         reading = digest(reading, f"Chunk({spelled}, references={others})")
+        more = [(row.question, row.expected) for row in chunk.rows]
+        reading = digest(reading, repr(more)) if any(map(any, more)) else reading
     return reading

@@ -95,8 +95,8 @@ def claim(folder: Path) -> Iterator[None]:
             yield
     finally:
         if not (folder / "job.json").exists():
-            for name in ("scores.bin", "lock"):
-                (folder / name).unlink(missing_ok=True)
+            for path in (folder / "scores.bin", *folder.glob("*claims-*.jsonl*"), folder / "lock"):
+                path.unlink(missing_ok=True)
             if not any(folder.iterdir()):
                 folder.rmdir()
 
@@ -127,7 +127,7 @@ def open_ledger(
     with scores.open("rb+") as file:
         ledger = Ledger(file, rows, columns)
         if scores.stat().st_size != rows * ledger.row_type.itemsize:
-            raise _damaged(folder)
+            raise damaged(folder)
         try:
             yield ledger
         finally:
@@ -158,10 +158,10 @@ def _header(folder: Path) -> dict[str, Any]:
         stored = json.loads((folder / "job.json").read_text())
         (folder / "scores.bin").stat()
     except (ValueError, FileNotFoundError):
-        raise _damaged(folder) from None
+        raise damaged(folder) from None
     require_format(stored, _FORMAT, _VERSION, folder)
     if not all(isinstance(stored.get(key), str) for key in _CHANGED):
-        raise _damaged(folder)
+        raise damaged(folder)
     return stored
 
 
@@ -175,5 +175,5 @@ def _header_of_same_job(folder: Path, identity: dict[str, Any]) -> dict[str, Any
     return stored
 
 
-def _damaged(folder: Path) -> ValueError:
+def damaged(folder: Path) -> ValueError:
     return ValueError(f"The interrupted run in {folder} is damaged. {_WAY_OUT}")

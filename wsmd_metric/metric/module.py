@@ -36,6 +36,7 @@ Args:
     predictions: a list of texts.
     references: for each prediction a text, or a list of texts of which the closest counts.
         Under the grounding preset, its source: a text, or a list of passages.
+    questions: optional; for each row the question that it answers, or None.
     labels: optional; 0 or 1 for each row, or a graded similarity.
     per_row: False for numbers only.
     preset, and any option of `wsmd_metric.Settings`: at `load` or at `compute`.
@@ -45,6 +46,7 @@ Returns:
     wsmd_similarity, wsmd_precision, wsmd_recall: means; higher is better.
     wsmd_precisions, wsmd_recalls: one for each row.
     wsmd_contradiction, wsmd_contradictions: under strict and grounding; lower is better.
+    wsmd_refusal_rate: under grounding. Refusals and rows without text are in no mean.
     signature: all that decides the scores.
     roc_auc and average_precision for binary labels; spearman, pearson and kendall for graded ones.
 """
@@ -104,23 +106,31 @@ class Wsmd(evaluate.Metric):
         return self
 
     def add(self, *, prediction: Any = None, reference: Any = None, **more: Any) -> None:
-        """Add one prediction with its reference or references, and optionally its `label`."""
+        """Add one prediction with its reference or references, and any `label` and `question`."""
         # `evaluate.combine` calls this with the plural names.
         label = more.pop("label", more.pop("labels", None))
+        question = more.pop("question", more.pop("questions", None))
         self.add_batch(
             predictions=[more.pop("predictions", prediction)],
             references=[more.pop("references", reference)],
             labels=None if label is None else [label],
+            questions=[question],
             **more,
         )
 
     def add_batch(
-        self, *, predictions: Any = None, references: Any = None, labels: Any = None, **more: Any
+        self,
+        *,
+        predictions: Any = None,
+        references: Any = None,
+        labels: Any = None,
+        questions: Any = None,
+        **more: Any,
     ) -> None:
-        """Add predictions with their references, and optionally their `labels`."""
+        """Add predictions with their references, and any `labels` and `questions`."""
         if more:
             raise ValueError(f"Unknown input {min(more)!r}: options go to load or compute.")
-        rows = _checked_rows(predictions, references, labels, self._preset)
+        rows = _checked_rows(predictions, references, labels, self._preset, questions)
         with self._lock:
             self._require_labels_as_before(labels)
             self._labelled = labels is not None
@@ -131,22 +141,31 @@ class Wsmd(evaluate.Metric):
             raise ValueError("labels must be given for all rows or for none.")
 
     def _store(self, rows: dict[str, list[Any]]) -> None:
-        """Labels are optional, so they are a column of the cache without being a feature."""
+        """Labels and questions are optional, so they are columns of the cache and no features."""
         if self.writer is None:
             columns = {**self.features, "labels": datasets.Value("float64")}
+            columns["questions"] = datasets.Value("string")
             self.selected_feature_format = datasets.Features(columns)
             self._init_writer()
         self.writer.write_batch(rows)
 
     def compute(
-        self, *, predictions: Any = None, references: Any = None, labels: Any = None, **options: Any
+        self,
+        *,
+        predictions: Any = None,
+        references: Any = None,
+        labels: Any = None,
+        questions: Any = None,
+        **options: Any,
     ) -> dict[str, Any] | None:
         """Score the given rows together with any that were added."""
         per_row = checked("per_row", options.pop("per_row", self._per_row), flag)
         per_row = per_row and not _is_within_bootstrap()
         given = predictions is not None or references is not None
         preset = options.get("preset") or self._preset
-        rows = _checked_rows(predictions, references, labels, preset) if given else None
+        if questions is not None and not given:
+            raise ValueError("questions go with their predictions, to add, add_batch or compute.")
+        rows = _checked_rows(predictions, references, labels, preset, questions) if given else None
         with self._lock:
             if rows is None and self.writer is None and self.num_process == 1:
                 raise ValueError("There is nothing to score: give predictions and references.")
@@ -172,7 +191,7 @@ class Wsmd(evaluate.Metric):
 
     def _compute(self, **columns: Any) -> dict[str, Any]:
         """Only gathers. Scoring comes after `evaluate` has let go of its cache files."""
-        return {**columns, "labels": self.data["labels"][:]}
+        return {**columns, **{name: self.data[name][:] for name in ("labels", "questions")}}
 
     def _scorer_for(self, options: dict[str, Any]) -> WSMD:
         preset = options.pop("preset", None) or self._preset
@@ -199,13 +218,14 @@ def _is_within_bootstrap() -> bool:
 
 
 def _checked_rows(
-    predictions: Any, references: Any, labels: Any, preset: str
+    predictions: Any, references: Any, labels: Any, preset: str, questions: Any = None
 ) -> dict[str, list[Any]]:
-    rows = as_rows(predictions, references, against_of(preset))
+    rows = as_rows(predictions, references, against_of(preset), questions)
     texts, choices = [row.prediction for row in rows], [row.others for row in rows]
     numbers = [_NO_LABEL] * len(texts) if labels is None else inputs.as_numbers(labels)
     inputs.require_same_length(predictions=texts, labels=numbers)
-    return {"predictions": texts, "references": choices, "labels": numbers}
+    asked = [row.question for row in rows]
+    return {"predictions": texts, "references": choices, "labels": numbers, "questions": asked}
 
 
 def _score(scorer: WSMD, rows: dict[str, Any], labels: Any, per_row: bool) -> dict[str, Any]:
@@ -217,5 +237,5 @@ def _score(scorer: WSMD, rows: dict[str, Any], labels: Any, per_row: bool) -> di
     if labels is not None:
         labels = inputs.as_labels(labels)
         inputs.require_same_length(predictions=rows["predictions"], labels=labels)
-    scores = scorer.score(rows["predictions"], rows["references"])
+    scores = scorer.score(rows["predictions"], rows["references"], questions=rows["questions"])
     return summary_of(scores, labels, scorer.threshold, per_row)

@@ -24,6 +24,7 @@ from .twin import text_encoder_of
 _in_use: weakref.WeakValueDictionary[tuple[Any, ...], Any] = weakref.WeakValueDictionary()
 _loading = threading.Lock()
 Fetched = TypeVar("Fetched")
+_EFFICIENT_LOADING = "FSDP_CPU_RAM_EFFICIENT_LOADING"
 _SENTENCE_CONFIG = "sentence_bert_config.json"
 
 
@@ -91,24 +92,24 @@ def open_classifier(
 
 
 def _check_device(device: str | None) -> str | None:
-    if device is not None:
-        try:
-            torch.empty(0, device=device)
-        except (AssertionError, RuntimeError, ImportError) as error:
-            reason = str(error).splitlines()[0]
-            raise ValueError(f"device {device!r} is not available here: {reason}") from None
-    return device
+    """Return the device with its index. A bare "cuda" would move when a trainer sets one."""
+    if device is None:
+        return None
+    try:
+        return str(torch.empty(0, device=device).device)
+    except (AssertionError, RuntimeError, ImportError) as error:
+        reason = str(error).splitlines()[0]
+        raise ValueError(f"device {device!r} is not available here: {reason}") from None
 
 
 def _default_device() -> str:
     if not torch.cuda.is_available():
         return "cpu"
     try:
-        _check_device("cuda")
+        return str(_check_device("cuda"))
     except ValueError as error:  # as in a worker that was forked from a process that uses CUDA
         warn(f"The encoder runs on the CPU, since {error}")
         return "cpu"
-    return "cuda"
 
 
 def _version_of(name: str, subfolder: str | None = None) -> Any:
@@ -144,7 +145,7 @@ def _load(
     load = partial(
         kind.from_pretrained, name, dtype=torch.float32, output_loading_info=True, **more
     )
-    with _quietly():
+    with _quietly(), _outside_any_trainer():
         try:
             model, report = _cache_first(load, source)
         except (OSError, ValueError) as error:
@@ -191,6 +192,17 @@ def _hub_model_lower_cases(name: str, **source: Any) -> bool:
 
 def _random_weights(name: str, key: str) -> ValueError:
     return ValueError(f"Model {name!r} has no weights for {key}; its scores would be random.")
+
+
+@contextmanager
+def _outside_any_trainer() -> Iterator[None]:
+    """Under FSDP's efficient loading, every rank but the first would get no real weights."""
+    efficient = os.environ.pop(_EFFICIENT_LOADING, None)
+    try:
+        yield
+    finally:
+        if efficient is not None:
+            os.environ[_EFFICIENT_LOADING] = efficient
 
 
 @contextmanager

@@ -22,6 +22,11 @@ class Tokens(NamedTuple):
     spans: list[tuple[int, int]]  # empty for special tokens and the prompt
     truncated: bool
 
+    @property
+    def positions_of_text(self) -> list[int]:
+        """The positions of the tokens that stand for the text itself."""
+        return [position for position, (start, end) in enumerate(self.spans) if start < end]
+
 
 class Tokenizer:
     """Wraps a transformers tokenizer without changing it, and is safe to share among threads."""

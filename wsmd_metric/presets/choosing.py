@@ -14,7 +14,7 @@ from ..grounding.options import GroundingOptions
 from ..paper.options import PaperOptions
 from ..similarity.options import SimilarityOptions
 from ..text.locales import number_marks
-from .settings import ProductOptions, Settings
+from .settings import OPTIONS_BY_FUSION, ProductOptions, Settings
 from .table import (
     ENGLISH_MODEL,
     MULTILINGUAL_CLASSIFIER,
@@ -23,6 +23,16 @@ from .table import (
     PRESETS,
     options_from,
 )
+
+_OF_BERTSCORE = {
+    "model_type": "use model",
+    "num_layers": "use embedding_layer",
+    "idf": 'rare words weigh more here already, and weights="idf" counts them in your texts',
+    "rescale_with_baseline": "leave it out, since these similarities use all of 0 to 1 already",
+    "baseline_path": "leave it out, since these similarities need no rescaling",
+    "nthreads": "use threads",
+    "verbose": "use progress",
+}
 
 
 def choose_options(preset: str, options: Mapping[str, Any]) -> ProductOptions:
@@ -43,11 +53,21 @@ def choose_options(preset: str, options: Mapping[str, Any]) -> ProductOptions:
 
 def against_of(preset: str | Path) -> Against:
     """Tell, before any model loads, what a preset or a saved scorer holds a prediction against."""
-    name = str(preset)
-    if name not in PRESETS:
-        with suppress(OSError, ValueError, KeyError, TypeError):  # opening it names the fault
-            name = json.loads(Path(preset, "wsmd.json").read_bytes())["preset"]
-    return GroundingOptions.against if name == "grounding" else Against.REFERENCES
+    return OPTIONS_BY_FUSION[_fusion_of(preset)].against
+
+
+def takes_questions(preset: str | Path, options: Mapping[str, Any]) -> bool:
+    """Tell likewise whether it reads a question, which the paper's method does not."""
+    return OPTIONS_BY_FUSION.get(options.get("fusion") or _fusion_of(preset)) is not PaperOptions
+
+
+def _fusion_of(preset: str | Path) -> str:
+    if str(preset) in PRESETS:
+        return PRESETS[str(preset)].fusion
+    with suppress(OSError, ValueError, KeyError, TypeError):  # opening it names the fault
+        saved = json.loads(Path(preset, "wsmd.json").read_bytes())["settings"]["fusion"]
+        return saved if saved in OPTIONS_BY_FUSION else SimilarityOptions.fusion
+    return SimilarityOptions.fusion
 
 
 def merge_options(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,6 +85,9 @@ def merge_options(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[
 
 def _refuse_unknown(options: Mapping[str, Any]) -> None:
     known = [option.name for option in fields(Settings)]
+    if theirs := [name for name in options if name in _OF_BERTSCORE]:
+        told = (f"{name} is BERTScore's option: {_OF_BERTSCORE[name]}." for name in theirs)
+        raise ValueError(" ".join(told))
     for name in options:
         if name not in known:
             near = difflib.get_close_matches(name, known, n=1)

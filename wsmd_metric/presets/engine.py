@@ -70,6 +70,7 @@ class Engine(NamedTuple):
     def split(self, rows: Sequence[Row], prompt: str | None = None) -> SplitRows:
         """Split and review the rows. Any statistics that are not fitted come from them."""
         recipe, reader = self.recipe, self.method.reader
+        rows = [self.method.as_read(row) if row.question else row for row in rows]
         texts = [text for row in rows for text in row.texts]
         splits = reader.split(texts, prompt)
         troubles = find_troubles(recipe.options, rows, splits)
@@ -87,6 +88,7 @@ class Engine(NamedTuple):
             statistics=statistics or Statistics(),
             calibration=recipe.calibration,
             signature=self.signature(statistics),
+            questions=reader.split([row.question for row in rows if row.question], prompt),
         )
 
     def require_language(self, rows: Iterable[Row]) -> None:

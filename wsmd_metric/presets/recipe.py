@@ -75,6 +75,11 @@ class Recipe:
         """Lay more options over these. What was fitted is kept, or the change is refused."""
         changed = replace(self, given=merge_options(self.given, options))
         before, after = self.settings.signed(), changed.settings.signed()
+        named = [name for name in ("layers", "heads") if options.get(name) is not None]
+        if named and not changed.settings.structure_weight:
+            raise ValueError(
+                f"{named[0]} has no effect with structure_weight=0, since no attention is read."
+            )
         differing = {name for name in before if before[name] != after[name]}
         if options.get("model") is not None or "model" in differing:
             changed = replace(changed, probed_heads=None)

@@ -37,4 +37,5 @@ class Settings(SimilarityOptions, PaperOptions, GroundingOptions):
 def as_settings(options: ProductOptions) -> Settings:
     """Show one product's options among those of all."""
     unused_weights: dict[str, Any] = {"structure_weight": 0, "sentence_weight": 0}
-    return Settings(**unused_weights | vars(options) | {"fusion": options.fusion})
+    values: dict[str, Any] = {**unused_weights, **vars(options), "fusion": options.fusion}
+    return Settings(**values)

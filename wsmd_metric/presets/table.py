@@ -49,3 +49,7 @@ def options_from(values: Mapping[str, Any]) -> ProductOptions:
 PRESETS: Mapping[str, Settings] = {
     name: as_settings(options_from(values)) for name, values in PRESET_VALUES.items()
 }
+
+GATE_PRESET = "strict"  # of a gate that names none
+# From these on, an assertion passes. `docs/scores.md` has their error rates.
+LEAST_STRICT_SCORE, LEAST_UNCHECKED_SCORE = 0.3, 0.8

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.retrieval import against_expected, mean_figures
 from ..common import inputs
 from ..common.notices import Trouble, counted, warn
-from ..common.rows import Row, as_others
+from ..common.rows import Against, Row, as_optional_texts, as_others, as_predictions
 from ..explain.building import MOST_WORDS
 from ..scorer import WSMD, engine_of
+from ..scoring.method import Names
 from ..scoring.review import advice
 from .parts import Group, ShownRow
 from .result import Report
@@ -19,6 +21,7 @@ from .worst_rows import WORST_IN_ALL, WORST_OF_EACH, WorstRows
 _MOST_GROUPS = 200
 _LONGEST_NAME = 200
 _ROWS_NAMED = 5
+_NAMES = {Against.REFERENCES: ("Prediction", "Reference"), Against.PASSAGES: ("Answer", "Source")}
 
 
 class Output(NamedTuple):
@@ -35,6 +38,8 @@ def report(
     *,
     scorer: WSMD | None = None,
     by: Iterable[object] | None = None,
+    questions: Iterable[str | None] | None = None,
+    expected: Iterable[str | None] | None = None,
 ) -> Report:
     """Find out what a system gets wrong, across a data set.
 
@@ -43,6 +48,9 @@ def report(
         references: For each row, a text or a list of texts; under `grounding`, its source.
         scorer: The default unless given.
         by: For each row its group, such as its domain.
+        questions: For each row, the question that it answers.
+        expected: Under `grounding`, for each row an answer that is right. The report then has the
+            context recall and the answer's score under `strict`.
 
     Returns:
         The scores' distribution, how often each kind of error occurs, and the worst rows with their
@@ -58,41 +66,49 @@ def report(
     """
     scorer = scorer or WSMD()
     against = engine_of(scorer).against
+    if expected is not None and against is not Against.PASSAGES:
+        raise ValueError("expected has no effect without the grounding preset.")
     choices = as_others(references, against)
     groups = [[] for _ in choices] if by is None else [[name] for name in inputs.as_list(by, "by")]
+    asked = as_optional_texts(questions, "questions", choices, role="user")
+    accepted = as_optional_texts(expected, "expected", choices)
     systems = predictions if isinstance(predictions, Mapping) else {None: predictions}
     outputs = []
     for system, given in systems.items():
-        texts = inputs.as_texts(given, "predictions" if system is None else str(system))
+        texts = as_predictions(given, against, "predictions" if system is None else str(system))
         inputs.require_same_length(predictions=texts, references=choices)
         inputs.require_same_length(by=groups, references=choices)
         of_system = [] if system is None else [system]
-        outputs += [
-            Output(f"row {row}", [*of_system, *groups[row]], Row.of(text, choices[row], against))
-            for row, text in enumerate(texts)
-        ]
-    return report_on(outputs, scorer)
+        for at, text in enumerate(texts):
+            row = Row.of(text, choices[at], against, asked[at])._replace(expected=accepted[at])
+            outputs.append(Output(f"row {at}", [*of_system, *groups[at]], row))
+    return report_on(outputs, scorer, _NAMES[against])
 
 
-def report_on(outputs: Sequence[Output], scorer: WSMD) -> Report:
-    """Do the same for outputs that have their names and labels."""
+def report_on(outputs: Sequence[Output], scorer: WSMD, names: Names) -> Report:
+    """Do the same for outputs that have their labels. `names` are those of the two sides."""
     if not outputs:
         raise ValueError("predictions is empty: there is nothing to report on.")
     group_of = _group_names(outputs)
-    scores: dict[str, list[float]] = {name: [] for name in group_of}
     errors: dict[str, Counter[str]] = defaultdict(Counter)
     worst, unexplained = WorstRows(group_of), []
 
     engine = engine_of(scorer)
     batch = engine.split([output.row for output in outputs])
-    troubles = [0] * len(outputs)
-    for row in engine.method.examine(batch):
-        troubles[row.position] = row.troubles
-        scores[group_of[row.position]].append(row.score)
+    scores, troubles = np.zeros(len(outputs)), [0] * len(outputs)
+    for row in engine.method.examine(batch, names):
+        scores[row.position], troubles[row.position] = row.score, row.troubles
         errors[group_of[row.position]].update(row.errors or ())
         if row.errors is None:
             unexplained.append(row.position)
         worst.add(row)
+    compared = against_expected([output.row for output in outputs], scorer)
+
+    def group(name: str) -> Group:
+        own = np.flatnonzero(np.array(group_of) == name)
+        counts = {kind: errors[name][kind] for kind in kinds}
+        figures = mean_figures(filter(None, (compared[at] for at in own)))
+        return Group(scores[own], counts, np.array(troubles)[own], figures)
 
     engine.tell(batch.rows, troubles, quiet=True)
     kinds = engine.method.error_kinds
@@ -103,6 +119,7 @@ def report_on(outputs: Sequence[Output], scorer: WSMD) -> Report:
             score=row.score,
             errors=[kind for kind in kinds if kind in (row.errors or ())],
             html=row.html,
+            remark=str(compared[row.position] or ""),
         )
         for row in worst.chosen()
     ]
@@ -114,10 +131,7 @@ def report_on(outputs: Sequence[Output], scorer: WSMD) -> Report:
         warn(note)
     return Report(
         measure=engine.method.score_name,
-        groups={
-            name: Group(np.array(values), {kind: errors[name][kind] for kind in kinds})
-            for name, values in scores.items()
-        },
+        groups={name: group(name) for name in dict.fromkeys(group_of)},
         worst=shown,
         notes=[*notes, *_notes_on_choice(len(shown), len(outputs))],
         signature=batch.signature,
@@ -137,7 +151,11 @@ def _notes_on_troubles(
     outputs: Sequence[Output], troubles: list[int], scorer: WSMD
 ) -> Iterator[str]:
     for kind in Trouble:
-        flagged = [output for output, flags in zip(outputs, troubles, strict=True) if flags & kind]
+        flagged = [
+            output
+            for output, flags in zip(outputs, troubles, strict=True)
+            if kind in Trouble(flags).kinds
+        ]
         if first := flagged[:_ROWS_NAMED]:
             names = ", ".join(output.name for output in first) + ", ..." * (flagged != first)
             texts = [text for output in first for text in output.row.texts]

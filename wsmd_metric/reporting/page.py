@@ -47,18 +47,19 @@ def as_page(report: ReportParts) -> str:
 def _scores(report: ReportParts) -> str:
     cards = []
     for name, group in report.groups.items():
-        low, median, high = np.percentile(group.scores, [10, 50, 90])
+        low, median, high = np.percentile(group.counted_scores, [10, 50, 90])
         cards.append(
             f'<figure><figcaption><b>{escape(name)}</b><br><span class="mean">'
-            f"{group.scores.mean():.3f}</span> mean {report.measure} of "
+            f"{group.counted_scores.mean():.3f}</span> mean {report.measure} of "
             f"{counted(len(group.scores), 'row')}</figcaption>{_histogram(group)}"
-            f"<small>Median {median:.2f}; 80% lie from {low:.2f} to {high:.2f}</small></figure>"
+            f"<small>Median {median:.2f}; 80% lie from {low:.2f} to {high:.2f}</small>"
+            f"{''.join(f'<br><small>{remark}</small>' for remark in group.remarks)}</figure>"
         )
     return f'<div class="cards">{"".join(cards)}</div>'
 
 
 def _histogram(group: Group) -> str:
-    counts, edges = np.histogram(group.scores.clip(0, 1), _BINS, (0, 1))
+    counts, edges = np.histogram(group.counted_scores.clip(0, 1), _BINS, (0, 1))
     bars = "".join(
         f'<i style="height:{count / counts.max():.0%}" '
         f'title="{low:.2f} to {low + 1 / _BINS:.2f}: {count:,}"></i>'
@@ -100,6 +101,7 @@ def _filters(report: ReportParts, kinds: list[str]) -> str:
 
 def _row(report: ReportParts, row: ShownRow) -> str:
     about = [row.name, *([row.group] if len(report.groups) > 1 else []), *row.errors]
+    about += filter(None, [row.remark])
     return (
         f'<article data-group="{list(report.groups).index(row.group)}" '
         f'data-errors="{" ".join(row.errors)}"><h3>{row.score:.3f} '

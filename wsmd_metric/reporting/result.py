@@ -15,7 +15,8 @@ class Report(ReportParts):
     Attributes:
         measure: `similarity`, or `support` under `grounding`.
         groups: For each system or value of `by`, its `scores`, and under `errors` how many of its
-            rows have each kind.
+            rows have each kind. Given expected answers, `figures` has the mean context recall and
+            answer score.
         worst: The rows that the page explains, each with its `name`, `group`, `score` and `errors`.
         notes: The rows that need a look, and what the report leaves out.
         signature: The scorer's.
@@ -39,8 +40,9 @@ class Report(ReportParts):
         for name, group in self.groups.items():
             rows = len(group.scores)
             errors = ", ".join(f"{kind} {count / rows:.0%}" for kind, count in group.errors.items())
-            mean = f"mean {self.measure} {group.scores.mean():.3f}"
+            mean = f"mean {self.measure} {group.counted_scores.mean():.3f}"
             lines.append(f"{name}: {counted(rows, 'row')}, {mean}; {errors}")
+            lines += [f"  {remark}" for remark in group.remarks]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:

@@ -18,6 +18,12 @@ class SplitRows(NamedTuple):
     statistics: Statistics
     calibration: Calibration | None
     signature: str
+    questions: Mapping[str, SplitText]  # by the rows' questions
+
+    def question_of(self, position: int) -> SplitText | None:
+        """Return the question of the row at a position, if it has one with words."""
+        question = self.questions.get(self.rows[position].question or "")
+        return question if question and question.sentences else None
 
     def splits_by_row(self) -> dict[int, list[SplitText]]:
         """Return each row's texts, the prediction first, by the row's position."""

@@ -8,6 +8,7 @@ import numpy as np
 from ..encoding.options import DocumentOptions
 from ..models.classifier import Classifier
 from ..text.clashes import count_the_same_thing, in_common_units, quantities_clash
+from ..text.questions import affirms
 
 TEMPERATURE = 3.0  # classifiers are too sure of themselves to rank with
 ENTAILMENT, CONTRADICTION = 0, 1  # columns of the logits
@@ -19,6 +20,7 @@ class Inference(NamedTuple):
     premise: str
     hypothesis: str
     overlap: float  # how much of one's words the other has, from 0 to 1
+    question: str = ""  # to read before both, if one is too short to stand alone
 
 
 class Judged(NamedTuple):
@@ -34,18 +36,32 @@ def judge(
     pairs = [
         (one.premise, in_common_units(one.premise, one.hypothesis, *writing)) for one in inferences
     ]
-    row_of = {pair: row for row, pair in enumerate(dict.fromkeys(pairs))}
-    logits = classifier.logits(list(row_of))[[row_of[pair] for pair in pairs]]
+    read = [_after(one.question, pair) for one, pair in zip(inferences, pairs, strict=True)]
+    row_of = {pair: row for row, pair in enumerate(dict.fromkeys(read))}
+    logits = classifier.logits(list(row_of))[[row_of[pair] for pair in read]]
 
     # Classifiers take "5 miles" and "5 km" for the same.
-    clashing = [row for row, pair in enumerate(pairs) if quantities_clash(*pair, *writing)]
+    clashing = [
+        row
+        for row, pair in enumerate(pairs)
+        if quantities_clash(*pair, *writing) or _are_yes_and_no(inferences[row])
+    ]
     logits[clashing] = np.where(np.arange(logits.shape[1]) == CONTRADICTION, 0, -np.inf)
     logits = _within_topics(logits, np.array(list(map(_relatedness, inferences))))
-    return Judged(logits, [classifier.is_too_long(*pair) for pair in pairs])
+    return Judged(logits, [classifier.is_too_long(*pair) for pair in read])
+
+
+def _after(question: str, pair: tuple[str, str]) -> tuple[str, str]:
+    opening = question and question.removesuffix("?") + "? "
+    return opening + pair[0], opening + pair[1]
+
+
+def _are_yes_and_no(inference: Inference) -> bool:
+    return {affirms(inference.premise), affirms(inference.hypothesis)} == {True, False}
 
 
 def _relatedness(inference: Inference) -> float:
-    if count_the_same_thing(inference.premise, inference.hypothesis):
+    if _are_yes_and_no(inference) or count_the_same_thing(inference.premise, inference.hypothesis):
         return 1.0
     return min(max((inference.overlap - _UNRELATED) / (_RELATED - _UNRELATED), 0), 1)
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..common.options import Head
+from ..common.rows import Row
 from ..encoding.reader import Reader
 from ..models.classifier import Classifier
 from .batch import SplitRows
 from .results import Scores
+
+Names = tuple[str, str]  # of a row's two sides, such as those of their columns
 
 
 class Examined(NamedTuple):
@@ -37,6 +40,10 @@ class Method(ABC):
         classifier = self.classifier.label if self.classifier else None
         return self.reader.resolved_options() | {"entailment_model": classifier}
 
+    def as_read(self, row: Row) -> Row:
+        """Return a row that has a question as this method reads it."""
+        raise ValueError("These settings take no question. Use default, strict or grounding.")
+
     @property
     @abstractmethod
     def error_kinds(self) -> list[str]:
@@ -51,5 +58,5 @@ class Method(ABC):
         """Return the explanation of a batch's only row, and that row's `Trouble` flags."""
 
     @abstractmethod
-    def examine(self, batch: SplitRows) -> Iterator[Examined]:
+    def examine(self, batch: SplitRows, names: Names) -> Iterator[Examined]:
         """Explain each row for a report, one at a time and in any order."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..common.notices import Trouble
 from ..common.options import Head
 
 # By their singular names, as files and `measure` have them; the last three need a method with them.
@@ -37,6 +38,7 @@ class Scores:
         contradictions: The probability of a contradiction, if the method asks a classifier.
         probabilities: Those of label 1, if the scorer is calibrated.
         closest: Which of the row's references gave its similarity.
+        refused: Against a source, whether each answer only declines.
     """
 
     distances: np.ndarray
@@ -48,6 +50,7 @@ class Scores:
     contradictions: np.ndarray | None = None
     probabilities: np.ndarray | None = None
     closest: np.ndarray | None = None
+    refused: np.ndarray | None = None
 
     def __repr__(self) -> str:
         measures = {field: getattr(self, field) for field in MEASURES.values()}
@@ -59,10 +62,27 @@ class Scores:
         """Return the values of a measure by its singular `name`, such as `recall`, or `None`."""
         return getattr(self, MEASURES[name])
 
+    def mean(self, name: str = "similarity") -> float:
+        """Return the mean of a measure by its singular `name`, over the rows that say something.
+
+        Refusals, bare greetings and rows without any text are left out. If no other row is left,
+        the mean is the worst value.
+        """
+        values = self.measure(name)
+        if values is None:
+            raise ValueError(f"These scores have no {name}.")
+        counted = values[in_means(self.troubles)]
+        return float(counted.mean()) if len(counted) else float(name == "distance")
+
     def optional_measures(self) -> dict[str, np.ndarray]:
         """Return precision, recall and contradiction by name, as far as the method has them."""
         found = {name: self.measure(name) for name in OPTIONAL_MEASURES}
         return {name: values for name, values in found.items() if values is not None}
+
+
+def in_means(troubles: np.ndarray) -> np.ndarray:
+    """Tell from their `Trouble` flags which rows count in a mean."""
+    return troubles & (Trouble.ALL_EMPTY | Trouble.NO_CLAIMS | Trouble.REFUSED).value == 0
 
 
 def falls_short(value: float, threshold: float) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
 from babel import Locale
 
 from ..common.notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
@@ -26,6 +27,10 @@ def find_troubles(
         flags = Trouble.WORD_LIST.value if is_split_up else 0
         for text in texts:
             flags |= of_text[text]
+        if not row.others:
+            flags |= Trouble.EMPTY.value
+        if row.references and all(of_text[text] & Trouble.EMPTY.value for text in texts):
+            flags |= Trouble.ALL_EMPTY.value
         troubles.append(flags)
     return troubles
 
@@ -102,3 +107,18 @@ def warn_of_troubles(
         if first:
             told = advice(kind, [text for texts in first.values() for text in texts], max_tokens)
             warn(f"{prefix}{name_rows(list(first), counts[kind], noun)}: {told}")
+
+
+def beside_the_mean(troubles: np.ndarray) -> list[str]:
+    """Say how many rows a mean leaves out, and why."""
+    names = {
+        Trouble.REFUSED: "Refusals",
+        Trouble.NO_CLAIMS: "Bare greetings",
+        Trouble.ALL_EMPTY: "Rows without any text",
+    }
+    counts = {name: np.count_nonzero(troubles & kind.value) for kind, name in names.items()}
+    return [
+        f"{name}, which the mean leaves out: {count:,} ({count / len(troubles):.1%})."
+        for name, count in counts.items()
+        if count
+    ]

@@ -10,10 +10,11 @@ from torch import Tensor
 from ..common.grouping import in_padded_batches
 from . import formulas
 from .alignment import Alignment, Link, Memberships, Transport
+from .conflicts import conflicts_in
 from .links import Candidates, Linking, joined, link_sentences
 from .options import SimilarityOptions
 from .placing import agreement_of_places
-from .record import Text
+from .record import Sentence, Text
 from .structure import Structure, compare_structure
 from .words import Words, fit_between
 
@@ -34,7 +35,6 @@ class _LinkBatch(NamedTuple):
     """Padded links before transport. A list has the first texts' side, then the second's."""
 
     links: list[Link]
-    masses: list[Tensor]  # (links, words)
     best: list[Candidates]  # (links, words): each word's best partner within the link
     overlaps: Tensor  # (links, 2)
     cost: Tensor  # (links, n, m)
@@ -65,9 +65,13 @@ def align(
     copies = torch.from_numpy(linking.copies).to(words.mass)
     shares_of_text = words.mass * copies / _masses_of_texts(words.mass, linking)
 
+    # Who did what to whom counts among all words, also those of a question.
+    full_mass = _full_mass(sentences).to(words.mass)
     structures, transports = [], []
     for batch, of_batch in zip(batches, pulls, strict=True):
-        masses = [mass * pull for mass, pull in zip(batch.masses, of_batch, strict=True)]
+        masses = [
+            full_mass[side.slots] * pull for side, pull in zip(batch.best, of_batch, strict=True)
+        ]
         solved = compare_structure(
             batch.links, batch.cost, masses, aligner.options, aligner.threads
         )
@@ -87,9 +91,18 @@ def align(
         cosines=torch.cat([batch.cosine for batch in batches]),
         overlaps=overlaps,
         places=overlaps.new_tensor(agreement_of_places(pairs, links, overlaps)),
+        conflicts=overlaps.new_tensor(
+            conflicts_in(pairs, links, partners, fits, aligner.options.lang)
+        ),
         structure=torch.cat(structures),
         transports=transports,
     )
+
+
+def _full_mass(sentences: Sequence[Sentence]) -> Tensor:
+    """Return each slot's mass without regard to a question, and 0 for the blank slot."""
+    masses = [one.mass if one.full_mass is None else one.full_mass for one in sentences]
+    return torch.cat([*masses, torch.zeros_like(masses[0][:1])])
 
 
 def _in_batches(linking: Linking, aligner: Aligner) -> list[list[Link]]:
@@ -116,8 +129,7 @@ def _compare_words(links: list[Link], words: Words, aligner: Aligner) -> _LinkBa
         overlaps.append((mass * found.likeness.amax(dim=other_axis)).sum(1) / mass.sum(1))
         centres.append(formulas.centre(mass, vectors.to(mass)))
     cosine = (centres[0] * centres[1]).sum(dim=1)
-    masses = [side.mass for side in sides]
-    return _LinkBatch(links, masses, best, torch.stack(overlaps, dim=1), found.cost, cosine)
+    return _LinkBatch(links, best, torch.stack(overlaps, dim=1), found.cost, cosine)
 
 
 def _padded_slots(links: list[Link], side: int, blank_slot: int) -> Tensor:

@@ -65,5 +65,6 @@ class Alignment:
     cosines: Tensor  # (links,), of the two sentences' mean vectors
     overlaps: Tensor  # (links, 2): how much of each sentence's words the other has, from 0 to 1
     places: Tensor  # (links, 2): how far they stand under one heading, and at one number
+    conflicts: Tensor  # (links,): 1 where a negation or a number sets the two apart, and else 0
     structure: Tensor  # S, (links, heads)
     transports: list[Transport]  # empty unless asked for, since they are large

@@ -1,6 +1,6 @@
 """The entailment checks that an alignment calls for, and their verdicts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,12 +9,18 @@ from scipy.special import softmax
 
 from ..explain.attribution import Check
 from ..models.classifier import Classifier
-from ..scoring.entailment import TEMPERATURE, Inference, judge
+from ..scoring.entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Inference, judge
+from ..text.fragments import cannot_stand_alone
+from ..text.questions import needs_its_question
 from .alignment import Alignment
 from .options import SimilarityOptions
+from .record import Text
 from .scores import Credits
+from .wording import Comparison, wording_of
 
-_WEIGHT = 0.4
+_ENTAILMENT_WEIGHT = 0.3
+_WORDING_WEIGHT = 0.4
+_DISCOUNT = 10.0  # of a contradiction's logit
 _MOST_PREMISES = 3
 _MASS_COVERED = 0.9
 
@@ -35,12 +41,15 @@ class _Flow(NamedTuple):
     place: int  # of the linked sentence
     credit: np.ndarray  # (heads,)
     overlap: float
+    is_misplaced: bool  # whether the linked sentence stands under another heading
 
 
 class _Hypothesis(NamedTuple):
     pair: int
     side: int
     inference: Inference
+    comparison: Comparison
+    share: float  # of its text's mass
     credit: np.ndarray  # (heads,): what it adds to the default's precision or recall
 
 
@@ -50,57 +59,105 @@ def check_sentences(
     """Check each sentence against those that it is linked to, unless both texts have it."""
     hypotheses = _hypotheses(alignment, credits)
     judged = judge([hypothesis.inference for hypothesis in hypotheses], classifier, options)
+    entailments = softmax(judged.logits, axis=1)[:, ENTAILMENT]
+    contradictions = _contradictions(judged.logits, hypotheses)
+    wordings = _wordings(hypotheses, classifier)
+    own_scores = np.array([one.credit.mean() / one.share for one in hypotheses])
+    verdicts = _entailment_factors(judged.logits) * _wording_factors(wordings, own_scores)
     checked = []
-    for hypothesis, (entailment, contradiction), verdict, is_cut_off in zip(
-        hypotheses,
-        softmax(judged.logits, axis=1)[:, :2].tolist(),
-        _verdicts(judged.logits).tolist(),
-        judged.cut_off,
-        strict=True,
-    ):
-        lost, inference = hypothesis.credit * (1 - verdict), hypothesis.inference
+    for at, hypothesis in enumerate(hypotheses):
+        lost = hypothesis.credit * (1 - verdicts[at])
         check = Check(
             side=hypothesis.side,
-            premise=inference.premise,
-            hypothesis=inference.hypothesis,
-            entailment=entailment,
-            contradiction=contradiction,
-            verdict=verdict,
+            premise=hypothesis.inference.premise,
+            hypothesis=hypothesis.comparison[0],
+            entailment=float(entailments[at]),
+            contradiction=float(contradictions[at]),
+            verdict=float(verdicts[at]),
             share=float(lost.mean()) / 2,
+            wording=float(wordings[at]),
         )
-        checked.append(Checked(hypothesis.pair, check, lost, is_cut_off))
+        checked.append(Checked(hypothesis.pair, check, lost, judged.cut_off[at]))
     return checked
 
 
-def _verdicts(logits: np.ndarray) -> np.ndarray:
-    """Return 1 for entailment, 0.6 for neutral, and 0.2 for contradiction."""
+def _entailment_factors(logits: np.ndarray) -> np.ndarray:
+    """Return 1 for entailment, 0.7 for neutral, and 0.4 for contradiction."""
     entailment, contradiction = softmax(logits / TEMPERATURE, axis=1)[:, :2].T
-    return 1 - _WEIGHT * (1 - entailment + contradiction)
+    return 1 - _ENTAILMENT_WEIGHT * (1 - entailment + contradiction)
+
+
+def _wording_factors(wordings: np.ndarray, own_scores: np.ndarray) -> np.ndarray:
+    """Pull a sentence's score down toward its wording, and never up, so that bounds hold."""
+    return np.minimum(wordings / own_scores, 1) ** _WORDING_WEIGHT
+
+
+def _wordings(hypotheses: list[_Hypothesis], classifier: Classifier) -> np.ndarray:
+    """A short answer to a question has no wording to speak of, and gets 1."""
+    worded = [at for at, one in enumerate(hypotheses) if not one.inference.question]
+    wordings = np.ones(len(hypotheses))
+    wordings[worded] = wording_of([hypotheses[at].comparison for at in worded], classifier.encoder)
+    return wordings
+
+
+def _contradictions(logits: np.ndarray, hypotheses: list[_Hypothesis]) -> np.ndarray:
+    """Return probabilities whose false alarms do not grow with the number of a pair's checks.
+
+    Among many sentences, some two always look opposed. So the more checks there are, and the fewer
+    words two sentences share, the surer the classifier has to be.
+    """
+    checks_of_pair = Counter(hypothesis.pair for hypothesis in hypotheses)
+    sentences = np.array([max(checks_of_pair[one.pair] / 2, 1) for one in hypotheses])
+    unshared = 1 - np.array([one.inference.overlap for one in hypotheses])
+    discounted = logits.copy()
+    discounted[:, CONTRADICTION] -= _DISCOUNT * unshared.clip(0) * np.log(sentences)
+    return softmax(discounted, axis=1)[:, CONTRADICTION]
 
 
 def _hypotheses(alignment: Alignment, credits: Credits) -> list[_Hypothesis]:
     keys = [[{part.key for part in text.sentences} for text in pair] for pair in alignment.pairs]
     hypotheses = []
     for (pair, side, place), flows in sorted(_flows(alignment, credits).items()):
-        own_text, other_text = alignment.pairs[pair][side], alignment.pairs[pair][1 - side]
-        sentence, credit = own_text.sentences[place], np.sum([flow.credit for flow in flows], 0)
-        if sentence.key not in keys[pair][1 - side] and credit.any():
-            premises = _largest(flows)
-            premise = " ".join(other_text.sentences[flow.place].text for flow in premises)
-            inference = Inference(premise, sentence.text, max(flow.overlap for flow in premises))
-            hypotheses.append(_Hypothesis(pair, side, inference, credit))
+        own, other = alignment.pairs[pair][side], alignment.pairs[pair][1 - side]
+        sentence, credit = own.sentences[place], np.sum([flow.credit for flow in flows], 0)
+        premises = _largest(flows)
+        is_misplaced = any(flow.is_misplaced for flow in premises)
+        if credit.any() and (is_misplaced or sentence.key not in keys[pair][1 - side]):
+            inference = _inference(own, place, other, premises, is_misplaced)
+            faced = [other.sentences[flow.place].text for flow in premises]
+            comparison, share = (sentence.text, faced), sum(flow.share for flow in flows)
+            hypotheses.append(_Hypothesis(pair, side, inference, comparison, share, credit))
     return hypotheses
+
+
+def _inference(
+    own: Text, place: int, other: Text, premises: list[_Flow], is_misplaced: bool
+) -> Inference:
+    """A sentence is read with its heading if it cannot stand alone, or stands under another."""
+
+    def as_read(text: Text, at: int) -> str:
+        sentence, context = text.sentences[at].text, text.places[at].context
+        needs_context = context and (is_misplaced or cannot_stand_alone(sentence))
+        return f"{context} {sentence}" if needs_context else sentence
+
+    premise = " ".join(as_read(other, flow.place) for flow in premises)
+    hypothesis, overlap = as_read(own, place), max(flow.overlap for flow in premises)
+    is_short = needs_its_question(premise) or needs_its_question(hypothesis)
+    return Inference(premise, hypothesis, overlap, own.question if is_short else "")
 
 
 def _flows(alignment: Alignment, credits: Credits) -> dict[tuple[int, int, int], list[_Flow]]:
     """Return each sentence's flows, by its pair, its side and its place."""
     earned = credits.of_links.cpu().numpy()
     shares, overlaps = credits.shares.tolist(), alignment.overlaps.tolist()
+    misplaced = (alignment.places[:, 0] < 1).tolist()
     flows = defaultdict(list)
     for row, link in enumerate(alignment.links):
         for side in (0, 1):
             overlap = max(overlaps[row])
-            flow = _Flow(shares[row][side], link.places[1 - side], earned[row, side], overlap)
+            flow = _Flow(
+                shares[row][side], link.places[1 - side], earned[row, side], overlap, misplaced[row]
+            )
             flows[link.pair, side, link.places[side]].append(flow)
     return flows
 

@@ -22,6 +22,8 @@ _FADE = 3  # how fast structure stops counting as partners become unlike
 _NEIGHBOUR_WEIGHT = 0.35  # the part of a word's fit that its neighbours have to earn
 _FAR_WEIGHT = 0.7
 _UNDER_ANOTHER_HEADING = 0.25  # about what an unrelated sentence earns
+_MASS_OF_AN_ASKED_WORD = 0.05
+_LEFT_BY_A_CONFLICT = 0.7
 _LEAST_FIT = 1e-2
 _LEAST_MASS = 1e-30  # padding has none
 
@@ -31,6 +33,11 @@ _LEAST_MASS = 1e-30  # padding has none
 def with_subtrees(vectors: Tensor, shares: Tensor, subtrees: Tensor) -> Tensor:
     """For `swd`, append to a word's vector the mean of its subtrees', and 1 if it has any."""
     return torch.cat([vectors, shares @ subtrees, shares.sum(dim=1, keepdim=True)], dim=1)
+
+
+def mass_in_an_answer(mass: Tensor, is_asked: Tensor) -> Tensor:
+    """Leave the question's words a trace of their mass, for an answer that has no others."""
+    return mass * (1 - is_asked * (1 - _MASS_OF_AN_ASKED_WORD))
 
 
 def both_ways(attention: Tensor) -> Tensor:
@@ -176,6 +183,11 @@ def place_factor(under_its_heading: Tensor, at_its_number: Tensor, words: Tensor
     """
     of_heading = under_its_heading + (1 - under_its_heading) * _UNDER_ANOTHER_HEADING
     return of_heading * (at_its_number + (1 - at_its_number) * words / (words + 2))
+
+
+def conflict_factor(has_conflict: Tensor) -> Tensor:
+    """Return the part of its credit that a link keeps if a negation or a number sets it apart."""
+    return 1 - has_conflict * (1 - _LEFT_BY_A_CONFLICT)
 
 
 def blend(of_words: Any, of_sentences: Any, sentence_weight: Any) -> Any:

@@ -7,11 +7,16 @@ import torch
 
 from ..common.grouping import in_groups
 from ..common.options import Head
+from ..common.rows import Row
+from ..comparing.answers import as_answers
 from ..comparing.comparer import Comparer, Terms
 from ..encoding.pooling import precise_type
 from ..encoding.reader import Reader
 from ..encoding.record import Pair, Stored
+from ..encoding.splitting import SplitText
 from ..explain.attribution import Attribution
+from ..scoring.cache import Records
+from ..text.questions import given_away
 from .aligning import Aligner, align
 from .alignment import Alignment
 from .attributing import attributions_of
@@ -31,11 +36,14 @@ class DefaultMethod(Comparer):
     options: SimilarityOptions
     measures: tuple[str, ...] = ("precision", "recall")
     term_names = (*Comparer.term_names, *measures)
-    on_overlooked_facts = "This score barely shows that; the strict preset weighs it."
+    on_overlooked_facts = "The strict preset weighs that more, and fails a contradiction."
 
     def __init__(self, options: SimilarityOptions, reader: Reader, heads: tuple[Head, ...]) -> None:
         super().__init__(options, reader, heads)
         self.bounds = BestPartnerBounds(options, self.encoder.shape.width)
+
+    def as_read(self, row: Row) -> Row:
+        return as_answers(row, self.options.lang)
 
     def align(
         self, pairs: Sequence[Pair], precise: bool = False, with_transports: bool = False
@@ -71,6 +79,16 @@ class DefaultMethod(Comparer):
 
     def restore(self, stored: Stored) -> Text:
         return Text.restore(stored)
+
+    def _pair_of(
+        self, texts: tuple[SplitText, SplitText], question: SplitText | None, records: Records
+    ) -> Pair:
+        first, second = super()._pair_of(texts, question, records)
+        if question is None:
+            return first, second
+        [asking, *_] = question.sentences
+        asked = given_away(asking.words.texts, self.options.lang)
+        return first.answering(asking.text, asked), second.answering(asking.text, asked)
 
     def _checked_terms(self, terms: Terms, alignment: Alignment, credits: Credits) -> Terms:
         """`strict` takes more away here."""

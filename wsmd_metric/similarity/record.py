@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,12 @@ import torch
 from torch import Tensor
 
 from ..common.signatures import digest
+from ..encoding.facts import DIGITS, Facts
 from ..encoding.record import Stored
 from ..text.outline import Place
+from ..text.quantities import Value
+from ..text.stems import stem
+from . import formulas
 
 Label = tuple[str, str, list[str]]  # a sentence's key, text and words
 
@@ -23,6 +28,12 @@ class Sentence(NamedTuple):
     vectors: Tensor  # (words, width)
     structure: Tensor  # (heads, words, words)
     facts: np.ndarray  # (words, columns of `Facts`)
+    full_mass: Tensor | None = None  # before a question took some of `mass` away
+
+    def answering(self, asked: frozenset[str]) -> "Sentence":
+        is_asked = self.mass.new_tensor([stem(word) in asked for word in self.words])
+        mass = formulas.mass_in_an_answer(self.mass, is_asked)
+        return self._replace(mass=mass, full_mass=self.mass)
 
     def apart(self, device: str | None) -> "Sentence":
         tensors = self.mass, self.vectors, self.structure
@@ -37,6 +48,7 @@ class Text:
     key: str
     sentences: Sequence[Sentence]
     places: Sequence[Place]  # one for each sentence
+    question: str = ""  # that it answers
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], places: Sequence[Place]) -> "Text":
@@ -44,10 +56,21 @@ class Text:
         keys += [repr([(one.headings, one.number) for one in places])] * _has_outline(places)
         return cls(digest(*keys) if len(keys) > 1 else "".join(keys), sentences, places)
 
+    def answering(self, question: str, asked: frozenset[str]) -> "Text":
+        """Return this text as an answer, in which the words with `asked` stems barely count."""
+        sentences = [sentence.answering(asked) for sentence in self.sentences]
+        return Text(self.key, sentences, self.places, question)
+
     @property
     def has_outline(self) -> bool:
         """Whether a heading or a number places any of its sentences."""
         return _has_outline(self.places)
+
+    @cached_property
+    def quantities(self) -> Value:
+        """The distinct values of its numbers, with an array in each field."""
+        facts = np.concatenate([sentence.facts for sentence in self.sentences])
+        return Facts.of(np.unique(facts[Facts.of(facts).role == DIGITS], axis=0)).value
 
     @property
     def words(self) -> list[str]:

@@ -29,8 +29,10 @@ def credits_of(alignment: Alignment, options: SimilarityOptions) -> Credits:
     words = fits.new_tensor(
         [min(len(one.words) for one in link.sentences) for link in alignment.links]
     )
-    in_place = formulas.place_factor(*alignment.places.unbind(dim=1), words)
-    matches = blended * capacity[members.slots] * in_place[members.links]
+    under_its_heading, at_its_number = alignment.places.unbind(dim=1)
+    in_place = formulas.place_factor(under_its_heading, at_its_number, words)
+    of_link = in_place * formulas.conflict_factor(alignment.conflicts)
+    matches = blended * capacity[members.slots] * of_link[members.links]
 
     def by_link_and_side(values: Tensor) -> Tensor:
         sums = values.new_zeros(2 * len(alignment.links))

@@ -22,9 +22,10 @@ _SIGNED_NUMBER = regex.compile(
 def in_common_units(premise: str, hypothesis: str, lang: str, decimal_mark: str) -> str:
     """Return the hypothesis, with each quantity that the premise has too in the premise's words."""
     known = [one for one in quantities_in(premise, lang, decimal_mark) if one.unit]
-    edits = []
+    edits: list[tuple[int, int, str]] = []
     for quantity in quantities_in(hypothesis, lang, decimal_mark):
-        of_its_kind = (one for one in known if one.value.kind == quantity.value.kind)
+        of_its_kind = [one for one in known if one.value.kind == quantity.value.kind]
+        of_its_kind.sort(key=lambda one: one.value.unit != quantity.value.unit)  # "23 °C (73 °F)"
         equal = next((one for one in of_its_kind if are_equal(one.value, quantity.value)), None)
         if equal and (not edits or edits[-1][1] <= quantity.span[0]):
             edits.append((*quantity.span, premise[slice(*equal.span)]))

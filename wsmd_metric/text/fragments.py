@@ -35,6 +35,11 @@ def with_fragments_joined(blocks: list[SplitBlock]) -> list[SplitBlock]:
     return [(block, _joined_within(sentences)) for block, sentences in merged]
 
 
+def cannot_stand_alone(text: str) -> bool:
+    """Tell whether a text is so short that it needs its heading or its question to be checked."""
+    return has_at_most(2 if _SENTENCE_END.search(text[-8:]) else 4, text)
+
+
 def _leads_in(sentences: list[Traced]) -> bool:
     return sentences[-1].text.endswith(":")
 

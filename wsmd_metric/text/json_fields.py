@@ -76,7 +76,8 @@ def _fields(node: _Node, keys: list[Traced], number: str, start: int) -> Iterato
             yield from _fields(child, [*keys, key.part(0, LONGEST_LABEL)], number, opening_quote)
         elif _is_row(child):
             cells = [(name, value.text) for name, value in _in_order(child) if name is not None]
-            row = Traced.join([*([path, ": "] if path.text else []), labelled_row(cells)])
+            label: list[Traced | str] = [path, ": "] if path.text else []
+            row = Traced.join([*label, labelled_row(cells)])
             yield Block(row, Kind.ROW, number=f"{number}[{index}]", span=child.span)
         else:
             yield from _fields(child, keys, f"{number}[{index}]", child.span[0])

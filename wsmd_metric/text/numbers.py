@@ -65,7 +65,7 @@ def scales_of(lang: str) -> dict[str, int]:
     """Return the power of ten of each word such as "million", in small letters, from CLDR."""
     if lang == "en":
         return ENGLISH_SCALES | _MORE_ENGLISH_SCALES
-    scales = {}
+    scales: dict[str, int] = {}
     formats = Locale(lang).compact_decimal_formats if localedata.exists(lang) else {}
     for by_plural in formats.values():
         for by_size in by_plural.values():

@@ -21,6 +21,7 @@ class Place(NamedTuple):
     context: str = ""  # their words, to read before it
     number: str = ""  # of its item in a numbered list or an array
     is_heading: bool = False  # whether it only leads in to what follows
+    is_row: bool = False  # whether it is a table's row, or a short record
 
 
 class _Heading(NamedTuple):
@@ -87,7 +88,8 @@ def _within_block(
         headings = outer + ([] if label else labelled)
         if at and sentences[at - 1].endswith(("?", "؟")) and has_at_most(_SHORT_WORDS, sentence):
             headings = [*headings, _Heading(0, first + at - 1, sentences[at - 1])]
-        yield Place(tuple(one.position for one in headings), _context(headings), block.number)
+        positions = tuple(one.position for one in headings)
+        yield Place(positions, _context(headings), block.number, is_row=block.kind is Kind.ROW)
         if label or (block.path and not at):
             labelled = [_Heading(0, first + at, label[0] if label else block.path)]
 

@@ -20,7 +20,7 @@ def labelled_row(cells: Sequence[tuple[Traced, Traced]]) -> Traced:
     parts: list[Traced | str] = []
     for name, value in cells:
         if value.text:
-            label = [name.part(0, LONGEST_LABEL), ": "] if name.text else []
+            label: list[Traced | str] = [name.part(0, LONGEST_LABEL), ": "] if name.text else []
             parts += [*([", "] if parts else []), *label, value]
     return Traced.join(parts)
 

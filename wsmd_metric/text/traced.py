@@ -52,7 +52,11 @@ class Traced:
     def sub(self, pattern: Any, replacement: str | Callable[[Any], str]) -> "Traced":
         """Replace a pattern's matches, by a plain string or by a function of the match."""
         return self.edited(
-            (*found.span(), replacement if isinstance(replacement, str) else replacement(found))
+            (
+                found.start(),
+                found.end(),
+                replacement if isinstance(replacement, str) else replacement(found),
+            )
             for found in pattern.finditer(self.text)
         )
 

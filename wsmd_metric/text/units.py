@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import regex
 
@@ -86,7 +86,8 @@ def _spellings(unit: Unit, lang: str) -> Iterator[str]:
     from babel import localedata, units
 
     locales = ["en", "en_GB"] if lang == "en" else [lang] * localedata.exists(lang)
-    for locale, count, length in product(locales, (1, 2, 5), ("long", "short")):
+    lengths: tuple[Literal["long", "short"], ...] = ("long", "short")
+    for locale, count, length in product(locales, (1, 2, 5), lengths):
         written = units.format_unit(count, f"{unit.kind}-{unit.name}", length, locale=locale)
         name = " ".join(written.removeprefix(str(count)).rstrip(".").split())
         is_distinct = len(name) > 1 or name in _SINGLE_LETTERS or not name.isascii()

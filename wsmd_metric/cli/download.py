@@ -1,0 +1,36 @@
+"""`wsmd download`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from ..presets.settings import Settings
+from ..presets.table import GATE_PRESET
+from .flags import EVERY_PRODUCT, PRESET_HELP, with_flags
+from .messages import say
+
+_PICK_MODELS = {
+    "lang", "model", "entailment_model", "revision", "subfolder", "token", "cache_dir",
+    "trust_remote_code",
+}  # fmt: skip
+
+
+@with_flags(*EVERY_PRODUCT, without=Settings.__dataclass_fields__.keys() - _PICK_MODELS)
+def download(
+    presets: Annotated[
+        list[str] | None, typer.Argument(help=f"{PRESET_HELP} Else default and strict.")
+    ] = None,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Fetch the models that some presets need, so that they then work without a network."""
+    from ..scorer import WSMD
+    from ..storage.scorer_folder import recipe_for
+
+    presets = presets or ["default", GATE_PRESET]
+    for preset in presets:  # a wrong name should not wait for the others' models
+        recipe_for(preset, options)
+    for preset in presets:
+        settings = WSMD(preset, **options).settings
+        models = filter(None, (settings.model, settings.entailment_model))
+        say(f"{preset} is ready, with {' and '.join(models)}.")

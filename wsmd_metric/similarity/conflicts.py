@@ -1,0 +1,109 @@
+"""Finds the links in which one sentence denies what the other says, or gives another number.
+
+The rules are narrow. A rewording often has a negation or a number more, and is right all the same.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from torch import Tensor
+
+from ..encoding.facts import DIGITS, NO_ROLE, Facts
+from ..text.negation import denied_words, is_negation
+from ..text.quantities import Value, are_equal
+from ..text.stems import stem
+from ..text.stop_words import STOP_WORDS
+from .alignment import Link
+from .record import Sentence, Text
+
+_LEAST_FIT_OF_A_FORM = 0.5  # from which "win" and "won" are taken for forms of one word
+
+
+class _Number(NamedTuple):
+    """A quantity, by what it stands between."""
+
+    kind: float  # of its unit; 0 if it has none
+    before: str  # the stem of the word before it
+    after: str
+
+
+def conflicts_in(
+    pairs: Sequence[tuple[Text, Text]],
+    links: Sequence[Link],
+    partners: Tensor,
+    fits: Tensor,
+    lang: str,
+) -> list[bool]:
+    """Tell for each link whether it has a conflict. `partners` and `fits` are by slot."""
+    close_partners = partners.where(fits >= _LEAST_FIT_OF_A_FORM, -1).tolist()
+    return [
+        any(_denies(link, side, close_partners, lang) for side in (0, 1))
+        or _numbers_conflict(link, pairs[link.pair])
+        for link in links
+    ]
+
+
+def _denies(link: Link, side: int, partners: list[int], lang: str) -> bool:
+    """Tell whether a word that this side denies has a partner that the other side affirms."""
+    ours, theirs = link.sentences[side].words, link.sentences[1 - side].words
+    denied = denied_words(ours, lang)
+    if not denied or _count_negations(ours, lang) <= _count_negations(theirs, lang):
+        return False
+    also_denied = denied_words(theirs, lang)
+    for position in denied:
+        partner = partners[link.slots[side] + position] - link.slots[1 - side]
+        is_affirmed = 0 <= partner < len(theirs) and partner not in also_denied
+        if is_affirmed and _are_forms_of_one_word(ours[position], theirs[partner]):
+            return True
+    return False
+
+
+def _count_negations(words: Sequence[str], lang: str) -> int:
+    return sum(is_negation(word, lang) for word in words)
+
+
+def _are_forms_of_one_word(first: str, second: str) -> bool:
+    """Of two close partners, an opposite mostly opens otherwise, as "unsafe" and "dangerous" do."""
+    return first[0].lower() == second[0].lower() and first.endswith("less") == second.endswith(
+        "less"
+    )
+
+
+def _numbers_conflict(link: Link, texts: tuple[Text, Text]) -> bool:
+    """Tell whether each sentence has a number that the other text lacks, and both of one thing."""
+    if not all((sentence.facts[:, 0] == DIGITS).any() for sentence in link.sentences):
+        return False
+    ours, theirs = (
+        list(_lacking_numbers(link.sentences[side], texts[1 - side])) for side in (0, 1)
+    )
+    return any(_count_one_thing(first, second) for first in ours for second in theirs)
+
+
+def _count_one_thing(first: _Number, second: _Number) -> bool:
+    if first.kind != second.kind:
+        return False
+    is_telling = first.after not in STOP_WORDS and first.after != ""
+    in_one_place = first.before == second.before
+    return (first.after == second.after and (is_telling or in_one_place)) or (
+        bool(first.kind) and in_one_place
+    )
+
+
+def _lacking_numbers(sentence: Sentence, other: Text) -> Iterator[_Number]:
+    facts, known = Facts.of(sentence.facts), other.quantities
+    stems, position = ["", *map(stem, sentence.words), ""], 0
+    while position < len(sentence.words):
+        end = _end_of_quantity(sentence, position)
+        value = Value(*(field[position] for field in facts.value))
+        if facts.role[position] != NO_ROLE and not np.any(are_equal(value, known)):
+            yield _Number(value.kind, stems[position], stems[end + 1])
+        position = end
+
+
+def _end_of_quantity(sentence: Sentence, start: int) -> int:
+    """Return the position after the words that share this one's value."""
+    end, facts = start + 1, sentence.facts
+    while facts[start, 0] and end < len(facts) and (facts[end, 2:] == facts[start, 2:]).all():
+        end += 1
+    return end
