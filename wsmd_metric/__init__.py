@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .explain.attribution import Check, SentenceScore
     from .explain.parts import Finding, Relation, Side
     from .explain.result import Explanation
-    from .grounding.claims import Claim, Evidence
+    from .grounding.claims import Claim, Evidence, LeftOut
     from .grounding.result import Grounding
     from .integrations.harness import harness_metrics
     from .integrations.rewards import reward
@@ -36,11 +36,11 @@ __version__ = "0.4.0"
 __all__ = [
     "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Check", "Claim", "Comparison",
     "ConvergenceWarning", "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Evidence",
-    "Explanation", "Finding", "Grounding", "HeadScores", "Hit", "HumanAgreement", "LongTextError",
-    "ModelShape", "Relation", "Report", "Scores", "SentenceScore", "Settings", "Side", "Trouble",
-    "Tuning", "WSMDWarning", "calibrate", "compare", "harness_metrics", "human_agreement",
-    "paws_sample", "register", "report", "reward", "score", "short_signature", "trainer_metrics",
-    "tune",
+    "Explanation", "Finding", "Grounding", "HeadScores", "Hit", "HumanAgreement", "LeftOut",
+    "LongTextError", "ModelShape", "Relation", "Report", "Scores", "SentenceScore", "Settings",
+    "Side", "Trouble", "Tuning", "WSMDWarning", "calibrate", "compare", "harness_metrics",
+    "human_agreement", "paws_sample", "register", "report", "reward", "score", "short_signature",
+    "trainer_metrics", "tune",
 ]  # fmt: skip
 
 # Imported on first use, because they bring torch and Numba with them.
@@ -53,7 +53,7 @@ _BY_MODULE = {
     ".explain.attribution": ("Check", "SentenceScore"),
     ".explain.parts": ("Finding", "Relation", "Side"),
     ".explain.result": ("Explanation",),
-    ".grounding.claims": ("Claim", "Evidence"),
+    ".grounding.claims": ("Claim", "Evidence", "LeftOut"),
     ".grounding.result": ("Grounding",),
     ".integrations.harness": ("harness_metrics",),
     ".reporting": ("Report", "report"),

@@ -34,7 +34,7 @@ def assert_similar(
     Args:
         prediction: The text to judge.
         reference: A text, or a list of texts of which the best counts.
-        at_least: The lowest score that passes; else 0.3, or 0.8 for a preset that checks no facts.
+        at_least: The lowest score that passes; else 0.4, or 0.8 for a preset that checks no facts.
             `docs/scores.md` has the error rates.
         measure: `similarity`, `precision` or `recall`.
         question: The one that both texts answer. Give it for short answers.

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..scoring.entailment import Inference
+from ..text.set_phrases import PASSAGE_LABEL
 from . import pronouns
 from .drafting import Draft
 from .evidence import Located, Source
 from .passage import Passage
-from .phrases import PASSAGE_LABEL
 
 
 class Reading(NamedTuple):

@@ -1,6 +1,5 @@
 """An answer's claims, and their evidence."""
 
-import enum
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,15 +10,6 @@ from ..text.traced import Span
 
 SUPPORTED, UNSUPPORTED, CONTRADICTED = "supported", "unsupported", "contradicted"
 LEAST_SUPPORT = 0.3  # of a claim that is called supported
-
-
-class Reason(enum.StrEnum):
-    """Why a part of an answer is no claim."""
-
-    PLEASANTRY = "pleasantry"
-    REFUSAL = "refusal"
-    LEAD_IN = "lead-in"
-    CITATION = "citation"
 
 
 class LeftOut(NamedTuple):

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..text.fragments import cannot_stand_alone
+from ..text.framing import Reason, divide
 from ..text.outline import has_at_most
 from ..text.questions import after_yes_or_no, as_statement, needs_its_question
+from ..text.set_phrases import CITATION, LEAD_IN_WORDS
 from ..text.stems import stem, stems_in
 from ..text.traced import Span
-from .claims import LeftOut, Reason
+from .claims import LeftOut
 from .evidence import Source
-from .framing import divide
 from .passage import Passage
-from .phrases import CITATION, LEAD_IN_WORDS
 from .reader import EncodedSentence
 
 _LABEL_WORDS = 4

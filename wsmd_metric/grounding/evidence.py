@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..text.set_phrases import PASSAGE_LABEL
 from ..text.stems import stem, stems_in
 from .passage import Passage
-from .phrases import PASSAGE_LABEL
 from .reader import EncodedSentence
 
 _MOST_SENTENCES = 4

@@ -16,6 +16,7 @@ from ..scoring.cache import Records, encoded_chunks
 from ..scoring.entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Inference, judge
 from ..scoring.method import Examined, Method, Names
 from ..scoring.results import Scores
+from ..text.framing import Reason
 from ..text.questions import question_within
 from .checking import Reading, reading_of
 from .claims import (
@@ -25,7 +26,6 @@ from .claims import (
     Claim,
     Evidence,
     LeftOut,
-    Reason,
     highest_contradiction,
     mean_support,
     verdict_of,
@@ -95,9 +95,11 @@ class GroundingMethod(Method):
 
     def _verdicts(self, inferences: list[Inference]) -> dict[Inference, Verdict]:
         judged = judge(inferences, self.classifier, self.options)
-        entailments = softmax(judged.logits / TEMPERATURE, axis=1)[:, ENTAILMENT].tolist()
+        tempered = softmax(judged.logits / TEMPERATURE, axis=1).T.tolist()
         contradictions = softmax(judged.logits, axis=1)[:, CONTRADICTION].tolist()
-        verdicts = map(Verdict, entailments, contradictions, judged.cut_off)
+        verdicts = map(
+            Verdict, tempered[ENTAILMENT], tempered[CONTRADICTION], contradictions, judged.cut_off
+        )
         return dict(zip(inferences, verdicts, strict=True))
 
 
@@ -165,7 +167,7 @@ def _grounding(
 def _claim(answer: str, prepared: _Prepared, verdict: Verdict | None, total_mass: float) -> Claim:
     draft, reading, lacking = prepared
     if verdict:
-        support = support_of(verdict, lacking, draft.words.mass)
+        support = support_of(verdict, lacking, draft.words)
     else:  # the source has the claim itself, or is empty
         support = 1.0 if reading.evidence else 0.0
     contradiction = verdict.contradiction if verdict else 0.0

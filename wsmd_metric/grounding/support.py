@@ -10,18 +10,19 @@ from ..text.stop_words import STOP_WORDS
 from .checking import Reading
 from .drafting import Draft
 from .evidence import Source
+from .reader import EncodedSentence
 
-_BASE_RISK = 0.8  # of a claim that is not entailed, although the source has all its words
-_LACKING_RISK = 0.8
-_CONTRADICTION_RISK = 1.0
+_CONTRADICTION_WEIGHT = 2.5
+_RATE = 0.5
 _ELSEWHERE_IN_THE_SOURCE = 0.5  # the lack of a word that only the evidence does not have
 
 
 class Verdict(NamedTuple):
     """What the classifier says of a claim."""
 
-    entailment: float
-    contradiction: float
+    entailment: float  # at the temperature that ranks best
+    opposition: float  # the probability of a contradiction, at that temperature
+    contradiction: float  # the same as the classifier gives it
     is_cut_off: bool
 
 
@@ -31,7 +32,7 @@ def lacking_words(draft: Draft, reading: Reading, source: Source) -> np.ndarray:
     read = read.union(*(stems_in(located.context) for located in reading.evidence))
 
     def lack_of(word: str) -> float:
-        if stem(word) in read or word.lower() in STOP_WORDS or not any(map(str.isalnum, word)):
+        if stem(word) in read or not _has_content(word):
             return 0.0
         # Somewhere else, a number belongs to something else.
         is_elsewhere = stem(word) in source.stems and not word[-1].isdigit()
@@ -40,8 +41,19 @@ def lacking_words(draft: Draft, reading: Reading, source: Source) -> np.ndarray:
     return np.array(list(map(lack_of, draft.words.words)))
 
 
-def support_of(verdict: Verdict, lacking: np.ndarray, mass: np.ndarray) -> float:
-    """Return a value from 0 to 1. `lacking` and `mass` have one for each word of the claim."""
-    of_words = float(lacking @ mass / np.sqrt(mass.sum()))
-    doubt = (1 - verdict.entailment) * (_BASE_RISK + _LACKING_RISK * of_words)
-    return math.exp(-(doubt + _CONTRADICTION_RISK * verdict.contradiction))
+def support_of(verdict: Verdict, lacking: np.ndarray, claim: EncodedSentence) -> float:
+    """Return a value from 0 to 1. `lacking` has one for each word of the claim.
+
+    The classifier doubts many a faithful rewording, and new words tell those from inventions. They
+    count by their amount, as in a long claim with one new clause, and by their share, as in "It is
+    free."
+    """
+    new = float(lacking @ claim.mass)
+    content = max(float(claim.mass @ list(map(_has_content, claim.words))), 1.0)
+    of_words = new / math.sqrt(content) + new / content
+    risk = (1 - verdict.entailment) * (1 + of_words) + _CONTRADICTION_WEIGHT * verdict.opposition
+    return math.exp(-_RATE * risk)
+
+
+def _has_content(word: str) -> bool:
+    return word.lower() not in STOP_WORDS and any(map(str.isalnum, word))

@@ -52,4 +52,4 @@ PRESETS: Mapping[str, Settings] = {
 
 GATE_PRESET = "strict"  # of a gate that names none
 # From these on, an assertion passes. `docs/scores.md` has their error rates.
-LEAST_STRICT_SCORE, LEAST_UNCHECKED_SCORE = 0.3, 0.8
+LEAST_STRICT_SCORE, LEAST_UNCHECKED_SCORE = 0.4, 0.8

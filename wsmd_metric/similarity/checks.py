@@ -10,7 +10,10 @@ from scipy.special import softmax
 from ..explain.attribution import Check
 from ..models.classifier import Classifier
 from ..scoring.entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Inference, judge
+from ..scoring.results import LIKELY
 from ..text.fragments import cannot_stand_alone
+from ..text.framing import declines
+from ..text.negation import is_negation
 from ..text.questions import needs_its_question
 from .alignment import Alignment
 from .options import SimilarityOptions
@@ -64,6 +67,8 @@ def check_sentences(
     wordings = _wordings(hypotheses, classifier)
     own_scores = np.array([one.credit.mean() / one.share for one in hypotheses])
     verdicts = _entailment_factors(judged.logits) * _wording_factors(wordings, own_scores)
+    evading = [at for at, pair in enumerate(alignment.pairs) if _evades(*pair, options.lang)]
+    verdicts[np.isin([one.pair for one in hypotheses], evading) & (entailments < LIKELY)] = 0
     checked = []
     for at, hypothesis in enumerate(hypotheses):
         lost = hypothesis.credit * (1 - verdicts[at])
@@ -79,6 +84,13 @@ def check_sentences(
         )
         checked.append(Checked(hypothesis.pair, check, lost, judged.cut_off[at]))
     return checked
+
+
+def _evades(prediction: Text, reference: Text, lang: str) -> bool:
+    """Tell whether "I don't know how long it lasts" stands against a plain statement."""
+    if len(prediction.sentences) > 1 or not declines(prediction.sentences[0].text):
+        return False
+    return not any(is_negation(word, lang) for word in reference.words)
 
 
 def _entailment_factors(logits: np.ndarray) -> np.ndarray:

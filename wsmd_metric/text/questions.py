@@ -12,9 +12,10 @@ from .stems import stem
 _SHORT_ANSWER = 7  # words; a longer one is usually a sentence that can stand alone
 _OR = frozenset(["or", "oder", "o", "u", "ou", "of", "или", "还是", "或", "それとも"])
 _REACH_OF_OR = 2  # words on each side, as in "the cat or the dog"
+_AROUND = " \n*_"  # white space, and Markdown's emphasis
 _PARTICLE = regex.compile(
     r"(?:(yes|yeah|yep|ja|oui|sí|sì|sim|да|はい|是的)|no|nope|nein|nee|non|não|нет|いいえ|不是)"
-    r"(?:\s*(?:[,.!;:。、,]|[-–—] )\s*|$)",
+    r"[*_]*(?:\s*(?:[,.!;:。、,]|[-–—] )\s*|$)",
     regex.IGNORECASE,
 )
 _AUXILIARY = "(?:is|are|am|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must)"
@@ -66,7 +67,7 @@ def is_echo(answer: str, question: str) -> bool:
 
 def affirms(answer: str) -> bool | None:
     """Return whether an answer opens with "Yes" rather than "No", or `None` if with neither."""
-    found = _PARTICLE.match(answer.strip(" \n*_"))
+    found = _PARTICLE.match(answer.strip(_AROUND))
     return bool(found[1]) if found else None
 
 
@@ -78,10 +79,22 @@ def after_yes_or_no(answer: str) -> int:
     return found.end() if found else 0
 
 
+def is_bare_yes_or_no(answer: str) -> bool:
+    """Tell whether an answer says no more than "Yes." or "No, it is not." does."""
+    answer = answer.strip(_AROUND)
+    return bool(answer) and after_yes_or_no(answer) == len(answer)
+
+
+def yes_or_no_of(answer: str) -> str:
+    """Return an answer's opening "Yes." or "No.", or all of it if it has none."""
+    found = _PARTICLE.match(answer.strip(_AROUND))
+    return regex.sub(r"\W*$", "", found[0]) + "." if found else answer
+
+
 def as_statement(answer: str, question: str) -> str | None:
     """Spell out a bare "No." to "Is it free?" as "It is not free.". This knows English only."""
-    answer, asked = answer.strip(" \n*_"), _YES_OR_NO.fullmatch(question)
-    if not (asked and answer) or after_yes_or_no(answer) < len(answer):
+    asked = _YES_OR_NO.fullmatch(question)
+    if not (asked and is_bare_yes_or_no(answer)):
         return None
     verb = asked["verb"].lower() + ("" if affirms(answer) else " not")
     statement = f"{asked['subject']} {verb} {asked['rest']}."

@@ -1,14 +1,14 @@
 """The set phrases with which an answer greets, cites or declines.
 
-They are part of the method: a change here changes scores. Each is narrow, so that a sentence in
+They are part of the methods: a change here changes scores. Each is narrow, so that a sentence in
 doubt is checked.
 """
 
 import regex
 
-from ..text.negation import is_negation
-from ..text.stems import stems_in
-from ..text.stop_words import STOP_WORDS
+from .negation import is_negation
+from .stems import stems_in
+from .stop_words import STOP_WORDS
 
 
 def _pattern(*alternatives: str) -> regex.Pattern[str]:
