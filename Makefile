@@ -78,11 +78,10 @@ check-space: space
 	$(BIN)/pip install --quiet -r requirements-dev.txt -e ".[$(EXTRAS)]"
 	touch $@
 
-# In two steps: a dependency of lm-evaluation-harness asks for an older chardet than this package.
 .venv-tools/.ready: setup.cfg tests/tools/requirements.txt
 	$(PYTHON) -m venv .venv-tools
-	.venv-tools/bin/pip install --quiet --no-compile $(TORCH) -r tests/tools/requirements.txt
-	.venv-tools/bin/pip install --quiet --no-compile -e .
+	.venv-tools/bin/pip install --quiet --no-compile $(TORCH) -r tests/tools/requirements.txt -e .
+	npm install --silent --prefix .venv-tools --omit=optional promptfoo@0.121.20
 	touch $@
 
 # spaCy's English parser is not on PyPI. conda-forge has it, and so has spaCy's own downloader.

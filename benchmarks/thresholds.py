@@ -1,25 +1,24 @@
-"""Thresholds for a gate: chosen on tune files, with their error rates on the report files.
+"""A gate's error rates at some thresholds. Under `strict`, a likely contradiction fails a row too.
 
-python -m benchmarks.thresholds
+python -m benchmarks.thresholds [tune] [report]
 """
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from wsmd_metric import WSMDWarning
+from wsmd_metric import WSMD, WSMDWarning
+from wsmd_metric.scoring.results import LIKELY
 
-from . import suite
-from .measuring import print_table
-from .quality import measures, scorers
-from .settings import unseen_paws
-from .sharing import shared_models
+from . import data, suite
+from .measuring import Table, print_tables
 
-_PRESETS = ("`default`", "`strict`")
-_MEASURES = ("similarity", "precision", "recall")
-_REPORT_ROWS = 1000
-_CANDIDATES = np.arange(1, 100) / 100
+_THRESHOLDS = {"strict": (0.3, 0.4, 0.5, 0.6), "default": (0.4, 0.5, 0.6, 0.8)}
+_ROWS = 1000
+_ALIKE, _UNLIKE = 4, 2  # of STS-B's ratings; the pairs between them are left out
 
 
 def error_rates(scores: np.ndarray, labels: np.ndarray, threshold: float) -> tuple[float, float]:
@@ -27,19 +26,40 @@ def error_rates(scores: np.ndarray, labels: np.ndarray, threshold: float) -> tup
     return np.mean(scores[labels == 1] < threshold), np.mean(scores[labels == 0] >= threshold)
 
 
-def rows() -> Iterator[list[str]]:
-    ours = [scorers("en")[name] for name in _PRESETS]
-    for tune, at in (suite.load("nq301", "tune"), 2), (unseen_paws().take(slice(500)), 0):
-        report = suite.load(tune.name).take(slice(_REPORT_ROWS))
-        with shared_models(ours):
-            found = [(measures(one, tune), measures(one, report)) for one in ours]
-        for name, (known, new) in zip(_PRESETS, found, strict=True):
-            best = min(_CANDIDATES, key=lambda one: sum(error_rates(known[at], tune.labels, one)))
-            rates = (f"{rate:.0%}" for rate in error_rates(new[at], report.labels, best))
-            yield [tune.name, name, _MEASURES[at], f"{best:.2f}", *rates]
+def gated(scorer: WSMD, name: str, use: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return a set's scores, with 0 for a likely contradiction, and its labels as 0 and 1."""
+    task, questions = suite.load(name, use).take(slice(_ROWS)), None
+    if name == "nq301":
+        questions = [
+            row["question"] for row in data.json_lines(data.FOLDER / f"suite/nq301.{use}.jsonl")
+        ]
+    scores: Any = scorer.score(task.predictions, task.references, questions=questions)
+    found = scores.similarities
+    if scores.contradictions is not None:
+        found = np.where(scores.contradictions > LIKELY, 0, found)
+    if name != "stsb":
+        return found, task.labels
+    is_clear = (task.labels >= _ALIKE) | (task.labels <= _UNLIKE)
+    return found[is_clear], task.labels[is_clear] >= _ALIKE
 
+
+def rows(use: str) -> Iterator[list[str]]:
+    for preset, thresholds in _THRESHOLDS.items():
+        scorer = WSMD(preset)
+        sets = [gated(scorer, name, use) for name in _SETS]
+        for threshold in thresholds:
+            rates = (error_rates(*one, threshold) for one in sets)
+            yield [
+                f"`{preset}`",
+                str(threshold),
+                *(f"{good:.0%}; {bad:.0%}" for good, bad in rates),
+            ]
+
+
+_SETS = ("nq301", "stsb", "sugarcrepe", "menli", "paws")
+_HEADER = ["Preset", "Threshold", *_SETS]
+_TABLES: dict[str, Table] = {use: (_HEADER, partial(rows, use)) for use in ("tune", "report")}
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", WSMDWarning)
-    header = ["Set", "Preset", "Measure", "Threshold", "Good rows that fail", "Bad rows that pass"]
-    print_table(header, rows())
+    print_tables(_TABLES)

@@ -84,6 +84,14 @@ def checker(strict):
 
 
 @pytest.fixture(scope="session")
+def own_checker(default):
+    """`grounding` with its own classifier. Tests that use it are in the full tier."""
+    from wsmd_metric import WSMD
+
+    return WSMD("grounding")
+
+
+@pytest.fixture(scope="session")
 def german():
     """Keeps the multilingual model loaded. Tests that use it are in the full tier."""
     from wsmd_metric import WSMD

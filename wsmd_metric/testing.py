@@ -66,7 +66,8 @@ def assert_similar(
     values = {name: scores.measure(name)[0] for name in scorer.measures}
     if fault := gate.fault(values, Trouble(int(scores.troubles[0]))):
         compared = references if scores.closest is None else references[scores.closest[0]]
-        raise AssertionError(f"{fault}\n{_explained(scorer, prediction, compared, question)}")
+        why = _explained(scorer, prediction, compared, question)
+        raise AssertionError(f"{fault.in_full}\n{why}")
 
 
 def assert_grounded(
@@ -100,7 +101,7 @@ def assert_grounded(
     if fault := gate.fault({"support": grounding.support}, grounding.troubles):
         failing = [claim for claim in grounding.claims if falls_short(claim.support, at_least)]
         claims = claims_as_text(grounding, sorted(failing, key=lambda claim: claim.support))
-        raise AssertionError(f"{fault}\n{claims}")
+        raise AssertionError(f"{fault.in_full}\n{claims}")
 
 
 def _explained(scorer: WSMD, prediction: str, reference: Any, question: str | None) -> str:

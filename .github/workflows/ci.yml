@@ -22,3 +22,6 @@ jobs:
           path: ~/.cache/huggingface
           key: models-${{ hashFiles('requirements-dev.txt', 'wsmd_metric/presets/table.py') }}
       - run: .ci/run
+        env:
+          # PyPI's torch is the CUDA build, of several gigabytes.
+          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu

@@ -2,4 +2,5 @@
 
 import wsmd_metric
 
-process_results = wsmd_metric.harness_metrics(reference_column="reference", preset="strict")
+process_results = wsmd_metric.harness_metrics("reference", "strict", question_column="question")
+signature = process_results.signature

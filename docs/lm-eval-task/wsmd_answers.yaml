@@ -24,3 +24,4 @@ metric_list:
     higher_is_better: true
 metadata:
   version: 1.0
+  wsmd_signature: !function scoring.signature

@@ -61,20 +61,23 @@ def test_a_registered_metric_loads_without_a_notice(monkeypatch, caplog):
 def test_an_assertion_at_1_passes_and_a_long_text_fails_as_an_assertion(small):
     assert_similar(" ".join(PARAGRAPHS[0][::-1]), " ".join(PARAGRAPHS[0]), 1.0, model=SMALL)
     with pytest.raises(AssertionError, match="(?s)below 0.8.*explain takes at most"):
-        assert_similar(f"{PART} " * 600, PART, model=SMALL)
+        assert_similar(f"{PART} " * 600, PART, model=SMALL, preset="default")
 
 
 RETRACTED = "The window is 30 days. Sorry, that is wrong: it is 14 days.", "The window is 30 days."
 
 
 def test_a_limit_on_the_contradiction(strict, wsmd, tmp_path):
-    assert_similar(*RETRACTED, 0.9, "recall", preset="strict")
+    assert_similar(*RETRACTED, 0.9, "recall", max_contradiction=1)
     with pytest.raises(AssertionError, match="contradiction is .*above 0.5"):
-        assert_similar(*RETRACTED, 0.9, "recall", preset="strict", max_contradiction=0.5)
+        assert_similar(*RETRACTED, 0.9, "recall")
     path = write_csv(tmp_path / "a.csv", [["prediction", "reference"], RETRACTED, [PART, WHOLE]])
     run = wsmd("score", path, "--preset", "strict", "--max-contradiction", 0.5)
     assert run.code == 3 and "line 2: contradiction" in run.err and "1 of 2 rows" in run.err
-    assert "has no contradiction" in wsmd("score", path, "--max-contradiction", 0.5).err
+    assert (
+        "has no contradiction"
+        in wsmd("score", path, "--preset", "default", "--max-contradiction", 0.5).err
+    )
 
 
 def test_a_pass_rate(wsmd, tmp_path):

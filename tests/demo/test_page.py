@@ -228,7 +228,8 @@ def test_german_under_english_names_the_control(visit, tmp_path):
 def test_the_visitor_picks_the_sheet_and_the_columns(visit, default, tmp_path):
     book = openpyxl.Workbook()
     book.active.title = "Notes"
-    book.active.append(["Made on", "Monday"])
+    for note in (["Topic", "Remark"], ["Made on a Monday.", "Do not edit this sheet."]):
+        book.active.append(note)
     for title, rows in {
         "Trial": [["sentence1", "sentence2"], ["It may snow.", "It may rain."]],
         "Run": [["Alt", "Neu", "Soll"], ["Nothing like it.", A, B]],
@@ -406,3 +407,50 @@ def test_no_row_of_a_workbook_with_merged_cells_is_lost(visit, tmp_path):
     upload(page, tmp_path / "merged.xlsx")
     press(page, "Score the file")
     assert [row["prediction"] for row in downloaded(page)] == [A, B, A]
+
+
+def test_a_question_a_failure_and_the_language_of_an_example(visit, default, monkeypatch):
+    page = visit()
+    choose(page, "Language", "zh")
+    press(page, "A short answer")
+    first, second, _, question = EXAMPLES["A short answer"]
+    [expected] = default.score([first], [second], questions=[question]).similarities
+    expect(page.locator("#wsmd-score")).to_have_text(f"{expected:.3f}")
+    expect(control(page, "Language")).to_have_value("en")
+
+    with monkeypatch.context() as broken:
+        broken.setattr(service, "pair_report", lambda *_, **__: 1 / 0)
+        page.get_by_label("Question (optional)").fill("")
+        press_score(page)
+        expect(page.locator("#result")).to_contain_text("The server failed")
+    press_score(page)
+    expect_score(page, default, first, second)
+
+
+def test_a_pdf_and_then_answers_with_their_passages(visit, own_checker, tmp_path):
+    page = visit()
+    (tmp_path / "a.pdf").write_bytes(b"%PDF-1.7\n")
+    upload(page, tmp_path / "a.pdf")
+    expect(page.locator("#preview")).to_contain_text("CSV, TSV, JSON Lines or an Excel workbook")
+    page.locator("#upload").get_by_label("Clear").click()
+    rows = [["question", "answer", "contexts"], ["Is it open?", "No.", '["It is closed.", "Hi."]']]
+    upload(page, write_csv(tmp_path / "rag.csv", rows))
+    expect(control(page, "Preset")).to_have_value("grounding")
+    press(page, "Score the file")
+    [expected] = own_checker.ground(["No."], [rows[1][2]], questions=["Is it open?"])
+    assert float(downloaded(page)[0]["wsmd_similarity"]) == pytest.approx(
+        expected.support, abs=1e-5
+    )
+
+
+def test_chinese_words_in_a_figure_are_left_to_the_browsers_fonts(browser, small):
+    with pytest.warns(UserWarning, match="vocabulary"):
+        why = small.replace(lang="en").explain("警察抓住了小偷", "小偷抓住了警察")
+    page = browser.new_page()
+    page.set_content(why.to_html(with_figures=True))
+    picture = page.locator("img").first
+    assert picture.evaluate("async one => (await one.decode(), one.naturalWidth)") > 300
+    if why.figure().lacks_glyphs():
+        page.goto(picture.get_attribute("src"))
+        expect(page.locator("text", has_text="警").first).to_be_attached()
+    page.close()

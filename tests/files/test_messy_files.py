@@ -4,7 +4,6 @@ import codecs
 import datetime
 import io
 import json
-import re
 import zipfile
 
 import openpyxl
@@ -51,7 +50,10 @@ def workbook(path, rows, **replaced):
 )
 def test_legacy_encodings(tmp_path, encoding, texts):
     path = write_csv(tmp_path / "a.csv", [["prediction", "reference"], texts], encoding)
-    assert read(path)[0] == [(texts[0], texts[1:])]
+    lang = {"cp1250": "pl", "cp1251": "ru", "cp1252": "fr", "shift_jis": "ja", "gbk": "zh"}[
+        encoding
+    ]
+    assert read(path, lang=lang)[0] == [(texts[0], texts[1:])]
 
 
 @pytest.mark.parametrize("cell", ['["a b", "it\'s"]', "['a b', \"it's\"]", "['a b'\n \"it's\"]"])
@@ -133,16 +135,15 @@ def test_damage_within_a_parquet_file(tmp_path):
 
 
 @pytest.mark.parametrize("text", ["The café isn’t open.", "Кошка спит.", "猫在院子里追老鼠。"])
-def test_a_stray_byte_shows_in_the_note(tmp_path, text):
+def test_a_file_of_two_encodings_is_refused(tmp_path, text):
     content = f"prediction,reference\n{text},{B}\n".encode() + b"Caf\xe9 noir.,Coffee.\n"
-    with open_pairs(written(tmp_path, content)) as pairs:
-        quoted = re.search(r'not UTF-8; read as .*, which gives "(.*)" in line 2', pairs.notes[0])
-        assert quoted[1] in next(iter(pairs)).row.prediction and quoted[1] not in text
+    with pytest.raises(ReadError, match="does not go with 'en'.*--lang or --encoding"):
+        read(written(tmp_path, content))
 
 
-def test_a_file_of_two_encodings_names_its_garbled_rows(wsmd, tmp_path):
-    rows = f"prediction,reference\nThe café isn’t open.,{B}\n".encode()
-    path = written(tmp_path, rows + f"L'élève a déjà fermé.,{B}\n".encode("cp1252"))
+def test_a_row_that_was_saved_garbled_is_named(wsmd, tmp_path):
+    garbled = "The café isn’t open.".encode().decode("cp1252")
+    path = written(tmp_path, f"prediction,reference\n{garbled},{B}\nThe café is shut.,{B}\n")
     run = wsmd("score", path, "--model", SMALL)
     assert "(line 2): a text was read in the wrong encoding" in run.err
     assert ["garbled" in line for line in run.out.splitlines()] == [False, True, False]

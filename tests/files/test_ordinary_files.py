@@ -11,7 +11,6 @@ from tests.files.test_reading import read, written
 from tests.support import SMALL, write_csv
 from wsmd_metric.files.options import ReadOptions
 from wsmd_metric.files.pairs import open_pairs
-from wsmd_metric.files.table import ReadError
 
 OUTPUT, GOLD = "A dog ran.", "The dog ran home."
 
@@ -54,9 +53,7 @@ def test_a_guessed_encoding_is_shown_by_a_word(tmp_path):
 
 def test_colour_codes_are_named(wsmd, tmp_path):
     path = written(tmp_path, f"prediction,reference\n\x1b[31m{OUTPUT}\x1b[0m,{GOLD}\n")
-    with pytest.raises(ReadError, match="control characters.*colour codes.*--encoding utf-8"):
-        read(path)
-    assert "([31m)" in wsmd("score", path, "--encoding", "utf-8", "--model", SMALL).err
+    assert "([31m)" in wsmd("score", path, "--model", SMALL).err
 
 
 def test_valid_csv_is_never_ambiguous(tmp_path):

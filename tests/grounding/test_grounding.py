@@ -19,12 +19,7 @@ QUICK = ["--entailment-model", SMALL_CLASSIFIER]
 @pytest.fixture(params=["small", pytest.param("own", marks=pytest.mark.full)])
 def either(request, checker):
     """With the small classifier, and with the preset's own."""
-    return checker if request.param == "small" else request.getfixturevalue("own")
-
-
-@pytest.fixture(scope="module")
-def own():
-    return WSMD("grounding")
+    return checker if request.param == "small" else request.getfixturevalue("own_checker")
 
 
 @pytest.fixture
@@ -112,9 +107,9 @@ def test_greetings_and_refusals_are_no_claims(checker):
     polite = f"Sure, I can help with that! {FAITHFUL} Let me know if you need anything else."
     assert [claim.text for claim in checker.explain(polite, PASSAGES).claims] == [FAITHFUL]
     refusal = "Sorry, the passages do not give enough information to answer this."
-    with pytest.warns(WSMDWarning, match="greeting or a refusal"):
+    with pytest.warns(WSMDWarning, match="only declines"):
         scores = checker.score([refusal], [PASSAGES])
-    assert (scores.similarities[0], scores.troubles[0]) == (1, Trouble.NO_CLAIMS)
+    assert (scores.similarities[0], scores.troubles[0]) == (0, Trouble.REFUSED)
 
 
 @pytest.mark.parametrize(

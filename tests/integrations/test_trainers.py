@@ -136,10 +136,10 @@ def test_a_reward_takes_strings_and_chat_messages(strict):
         ) as encode:
             found = reward(completions=completions, gold=[reference] * 3, prompts=["?"] * 3)
         assert found == pytest.approx(expected) and len(encode.call_args.args[1]) == 2
-    assert pickle.loads(pickle.dumps(reward)).__name__ == "wsmd_similarity"
-    assert reward(completions=["", "<think>It is safe"], gold=["", "It is safe"]) == [0, 0]
-    with pytest.raises(ValueError, match="no column 'gold'.*prompts"):
-        reward(completions=answers, prompts=answers)
+    assert pickle.loads(pickle.dumps(reward)).__name__ == "wsmd_similarity_gold"
+    assert reward(completions=["", "<think>It is safe"], gold=["It is safe"] * 2) == [0, 0]
+    with pytest.raises(ValueError, match="no column 'gold'.*answer"):
+        reward(completions=answers, answer=answers)
 
 
 def test_a_refusal_earns_no_reward_against_a_source(checker):
@@ -152,3 +152,51 @@ def test_the_harness_gets_higher_for_better_and_the_best_reference(small):
     process_results, row = wsmd_metric.harness_metrics(model=SMALL), {"reference": PARAGRAPHS[0]}
     assert set(process_results(row, [PARAGRAPHS[0][1]]).values()) == {1}
     assert 0 < process_results(row, ["It may snow."])["wsmd_similarity"] < 0.4
+
+
+def test_a_reward_survives_a_bad_row(strict):
+    asked_only = [{"role": "user", "content": "What is six times seven?"}]
+    references = [42, 42.0, [41, 42], None, float("nan"), asked_only, object()]
+    with pytest.warns(wsmd_metric.WSMDWarning, match="no reward"):
+        found = wsmd_metric.reward()(completions=["42"] * 7, reference=references)
+    assert found == [1, 1, 1, None, None, None, None]
+
+
+def test_a_reward_takes_the_question_from_the_prompt(strict):
+    question, reference = "How long does the warranty last?", "The warranty lasts two years."
+    chat = [{"role": "user", "content": f"Our warranty lasts two years. {question} Be brief."}]
+    prompts = [question, chat, "Say how long the warranty lasts."]
+    found = wsmd_metric.reward()(
+        completions=["24 months."] * 3, reference=[reference] * 3, prompts=prompts
+    )
+    expected = strict.score(
+        ["24 months."] * 3, [reference] * 3, questions=[question, question, None]
+    )
+    assert found == pytest.approx(expected.similarities, abs=1e-5)
+
+
+def test_two_rewards_have_two_names(strict):
+    choices = [{}, {"preset": "default"}, {"reference_column": "gold"}, {"structure_weight": 0.2}]
+    names = [wsmd_metric.reward(**choice).__name__ for choice in choices]
+    assert names[0] == "wsmd_similarity" and len(set(names)) == 4
+    with pytest.raises(ValueError, match="rename_column"):
+        wsmd_metric.reward("completion")
+
+
+def test_one_row_of_several_turns_does_not_switch_the_guard_off(small):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(SMALL)
+    question, answer, more = (
+        tokenizer.encode(text, add_special_tokens=False) for text in PARAGRAPHS[0][:3]
+    )
+
+    def padded(*rows):
+        return np.array([row + [-100] * (60 - len(row)) for row in rows])
+
+    inputs = [question + answer, question + more + question + answer]
+    evaluated = SimpleNamespace(
+        inputs=padded(*inputs),
+        predictions=padded(*(row + more for row in inputs)),
+        label_ids=padded(answer, more + answer),
+    )
+    with pytest.raises(ValueError, match="hold their answers"):
+        wsmd_metric.trainer_metrics(tokenizer, model=SMALL)(evaluated)

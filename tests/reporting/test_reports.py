@@ -107,7 +107,18 @@ def test_a_reader_filters_the_rows_on_a_phone(show, default):
     assert shown.count() == 1 and page.locator("#count").inner_text() == "1 of 12 shown"
     page.get_by_label("Search").fill("")
     page.locator("#error").select_option("number")
-    assert '"50" stands where' in shown.inner_text()
+    assert '"50" stands where Reference has' in shown.inner_text()
+
+
+def test_a_report_names_the_files_columns(browser, wsmd, tmp_path):
+    rows = [["bot <i>answer", "gold answer"], ["\u202eTake 50 mg daily.", "Take 5 mg daily."]]
+    output = tmp_path / "report.html"
+    wsmd("report", write_csv(tmp_path / "a.csv", rows), "-o", output, "--model", SMALL)
+    page = browser.new_page()
+    page.goto(output.as_uri())
+    assert page.locator(".heads div").all_text_contents() == rows[0]
+    assert "\u202e" not in page.locator("article").inner_text()
+    page.close()
 
 
 @pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")

@@ -5,7 +5,7 @@ A text is a list of plain English sentences.
 
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -108,6 +108,11 @@ def fit(own, other):
     return found
 
 
+def count_one_thing_differently(a, b):
+    ours, theirs = ({y: x for x, y in pairwise(one.words) if x.isdigit()} for one in (a, b))
+    return any(ours[word] != theirs[word] for word in ours.keys() & theirs.keys())
+
+
 def precision_and_recall(name, heads, first, second):
     """Precision and recall at each head."""
     repeats = [list(Counter(text).values()) for text in (first, second)]
@@ -162,6 +167,7 @@ def precision_and_recall(name, heads, first, second):
         a, b = texts[0][link[0]], texts[1][link[1]]
         solved = transport(a, b, a.mass * pull(0, *link), b.mass * pull(1, *link[::-1]))
         factor = np.exp(-8 * WEIGHT * np.array([structure for _, structure, _ in solved]))
+        factor *= 0.7 if count_one_thing_differently(a, b) else 1
         share = 0.3 if len(linked(0, link[0])) == len(linked(1, link[1])) == 1 else 0
         for side, (s, t) in enumerate((link, link[::-1])):
             whole = sum(

@@ -4,12 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.documents import faulty_spans
 from wsmd_metric.scorer import engine_of
 
 PIECES = [
     "The", "DOG BARKED", "café", "cafe\u0301", "ﬁne", "12,500", "2.50", "3.0", "−4", "did n't",
     "**bold**", "`code`", "“so”", "…", "ＡＢ", "老师", "😀", "so\u00adft", "[SEP]", ".", "?", "\n",
-    "\n- ", "\n## ", "\n1. ", "\n```py\n", "|", "İSTANBUL", "१२", "Straße",
+    "\n- ", "\n## ", "\n1. ", "\n```py\n", "|", "İSTANBUL", "१२", "Straße", "2,000",
+    "$2.4B", "five km", "Adults:", "[a](b)", '{"a": [1, "b c"]}', "\n|a|b|\n|-|-|\n|", "\n> ",
+    "three million",
 ]  # fmt: skip
 
 
@@ -33,12 +36,8 @@ def test_words(small, text, words):
     assert spans[0][0] >= text.find("</think>")
 
 
+@pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join))
-def test_every_word_is_found_in_order(small, text):
-    found = split(small, text)
-    spans = found.word_spans()
-    assert spans == sorted(spans) and all(0 <= start < end <= len(text) for start, end in spans)
-    words = [word for sentence in found.sentences for word in sentence.words.texts]
-    for word, span in zip(words, spans, strict=True):
-        if word.lower() in ("the", "dog", "bold", "code", "😀"):
-            assert text[slice(*span)].lower() == word.lower()
+def test_every_span_holds_its_text(small, text):
+    assert faulty_spans(split(small, text)) == []
+    assert 0 <= small.explain(text, "The dog barked 2,000 times.").similarity <= 1

@@ -31,43 +31,44 @@ def test_blank_padding_is_no_reference(small, wsmd, tmp_path):
 
 
 def test_the_warning_on_two_empty_texts_is_true(small):
-    with pytest.warns(WSMDWarning, match="is 1 to another empty text"):
-        assert small.similarities([""], [""]).tolist() == [1]
+    with pytest.warns(WSMDWarning, match="all texts of the row are empty; it is left out of means"):
+        scores = small.score(["", "It may snow."], ["", "It may rain."])
+    assert scores.similarities[0] == 1 > scores.similarities[1] == scores.mean()
 
 
 @pytest.mark.parametrize(
     ("lang", "typed", "plain"),
     [
         ("en", "It costs 1,000 or 1,25,000 or 2\u202f500.", ["It costs 1000 or 125000 or 2500."]),
-        ("en", "Take 1,2,3 or 0,125 or 3.141,592 or 1.000", None),
-        ("de", "Es kostet 1.000,50 am 3.10.2020.", ["Es kostet 1000,5 am 3.10.2020."]),
+        ("en", "Take 1,2,3 or 0,125 or 3.141,592", None),
+        ("de", "Es kostet 1.000,50 am 3.10.2020.", ["Es kostet 1000,50 am 3.10.2020."]),
         ("fr", "1 000 euros en 2020 100 fois", ["1000 euros en 2020 100 fois"]),
         ("hi", "१२ लोग", ["12 लोग"]),
         ("zh", "老 师 表 扬 了 学 生 。", ["老师表扬了学生。"]),
         ("de", "DER HUND BISS DEN MANN.", ["der hund biss den mann."]),
         ("en", "NATO met the EU", None),
-        ("en", "## Title\n- **One** item\n* an _other_", ["Title One item an other"]),
+        ("en", "## Title\n- **Red** item\n* an _other_", ["Title", "Red item", "an other"]),
         (
             "en",
             "1. Mix `it`\n2. Bake\n\n---\nA wrapped\nline.",
-            ["1. Mix it 2. Bake", "A wrapped line."],
+            ["Mix it", "Bake", "A wrapped line."],
         ),
-        ("en", "| a | b |\n|---|---|\n| 1 | 2 |", ["a b 1 2"]),
+        ("en", "| a | b |\n|---|---|\n| 1 | 2 |", ["a: 1, b: 2"]),
         ("en", "3 * 4 in C# is 2*3*2, a**2 + b**2 or my_var_name", None),
         ("en", "> 5", None),
         ("en", "- 2 eggs go in\n- 3 figs go in", ["2 eggs go in", "3 figs go in"]),
-        ("en", "Change:\n- 5 degrees", ["Change: - 5 degrees"]),
+        ("en", "Change:\n- 5 degrees", ["Change:", "- 5 degrees"]),
         ("en", "The total is\n42. The rest is\n17.", ["The total is 42.", "The rest is 17."]),
         ("en", "```py\n- a*b*c + 1.0\n```", ["- a*b*c + 1.0"]),
         (
             "en",
             "Is it safe? No. Is it cheap? Yes, it is.",
-            ["Is it safe? No.", "Is it cheap? Yes, it is."],
+            ["Is it safe? No.", "Is it cheap?", "Yes, it is."],
         ),
         (
             "en",
             "Safe:\n- tap water\n- rye and oat bread\nUnsafe:\n- lye",
-            ["Safe: tap water rye and oat bread", "Unsafe: lye"],
+            ["Safe:", "tap water", "rye and oat bread", "Unsafe:", "lye"],
         ),
         ("en", "It is 2.50 mg, $3.00 or 0.0 in all", ["It is 2.5 mg, $3 or 0 in all"]),
         ("en", "Use Python 3.10, v1.20 or 1.2.0 on 100 hosts", None),

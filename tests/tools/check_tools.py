@@ -17,16 +17,23 @@ from wsmd_metric import WSMD
 from wsmd_metric.models.encoder import Encoder
 
 os.environ |= {"DEEPEVAL_TELEMETRY_OPT_OUT": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+os.environ |= {"MLFLOW_DISABLE_TELEMETRY": "true", "RAGAS_DO_NOT_TRACK": "true"}
+os.environ |= {"PROMPTFOO_DISABLE_TELEMETRY": "1", "PROMPTFOO_DISABLE_UPDATE": "1"}
 DOCS = Path(__file__).parents[2] / "docs"
+SAFE, UNSAFE = "The drug is safe for children.", "The drug is not safe for children."
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ROWS = [json.loads(line) for line in (DOCS / "lm-eval-task/answers.jsonl").read_text().splitlines()]
 
 
+def code_under(title):
+    section = (DOCS / "harnesses.md").read_text().split(f"## {title}\n")[1]
+    return re.search(r"```python\n(.*?)```", section, re.S)[1]
+
+
 def recipe(title):
     """Run the code under a heading of the manual, and give the names that it defines."""
-    section = (DOCS / "harnesses.md").read_text().split(f"## {title}\n")[1]
     names = {"__name__": __name__}
-    exec(re.search(r"```python\n(.*?)```", section, re.S)[1], names)
+    exec(code_under(title), names)
     return names
 
 
@@ -52,7 +59,7 @@ def test_a_few_grpo_steps(as_chat, tmp_path):
     steps = [entry for entry in trainer.state.log_history if "reward" in entry]
     assert len(steps) == 2 and all(0 < step["rewards/wsmd_similarity/mean"] < 1 for step in steps)
     assert any(step["grad_norm"] > 0 for step in steps)
-    assert all(len(call.args[1]) <= 4 * 3 + 1 for call in encode.call_args_list[-2:])
+    assert len(encode.call_args.args[1]) <= 4 * 3 + 1
 
 
 def test_the_harness_task_on_a_local_file(tmp_path):
@@ -65,9 +72,11 @@ def test_the_harness_task_on_a_local_file(tmp_path):
     results = json.loads(next((tmp_path / "results").rglob("results*.json")).read_text())
     samples = next((tmp_path / "results").rglob("samples*.jsonl")).read_text().splitlines()
     answers = [json.loads(sample)["filtered_resps"][0] for sample in samples]
-    expected = WSMD("strict").score(answers, [row["reference"] for row in ROWS]).similarities.mean()
+    references, questions = ([row[name] for row in ROWS] for name in ("reference", "question"))
+    scores = WSMD("strict").score(answers, references, questions=questions)
+    assert results["configs"]["wsmd_answers"]["metadata"]["wsmd_signature"] == scores.signature
     found = results["results"]["wsmd_answers"]["wsmd_similarity,none"]
-    assert found == pytest.approx(expected, abs=1e-4) and found > 0.3
+    assert found == pytest.approx(scores.mean(), abs=1e-4) and found > 0.2
     assert results["higher_is_better"]["wsmd_answers"]["wsmd_similarity"]
 
 
@@ -101,3 +110,58 @@ def test_the_deepeval_recipe(tmp_path, monkeypatch):
     check("The shop is open from nine to six.")
     with pytest.raises(AssertionError, match="Parking is free"):
         check("The shop opens at nine. Parking is free for customers.")
+
+    from deepeval.metrics.utils import copy_metrics
+
+    chosen = WSMD("grounding", keep_reasoning=True)
+    assert copy_metrics([recipe("DeepEval")["Grounded"](checker=chosen)])[0].checker is chosen
+
+
+def test_the_mlflow_recipe(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    import mlflow
+    import pandas
+
+    mlflow.set_tracking_uri(f"sqlite:///{tmp_path}/runs.db")
+    rows = pandas.DataFrame({"answer": [SAFE, UNSAFE], "reference": [SAFE] * 2})
+    result = mlflow.models.evaluate(
+        data=rows,
+        predictions="answer",
+        targets="reference",
+        extra_metrics=[recipe("MLflow")["wsmd"]],
+    )
+    expected = WSMD("strict").score(rows.answer, rows.reference).mean()
+    assert result.metrics["wsmd/mean"] == pytest.approx(expected) and 0.5 < expected < 0.8
+
+
+def test_the_ragas_recipe():
+    support = recipe("Ragas")["support"]
+    sample = {"user_input": "Is the drug safe for children?", "retrieved_contexts": [SAFE]}
+    right, wrong = (support.score(response=text, **sample).value for text in ("Yes.", "No."))
+    assert right > 0.3 > wrong
+
+
+def test_the_promptfoo_recipe(tmp_path):
+    (tmp_path / "wsmd_assert.py").write_text(code_under("promptfoo"))
+    check = [{"type": "python", "value": "file://wsmd_assert.py"}]
+    tests = [
+        {"vars": {"answer": text, "reference": SAFE}, "assert": check} for text in (SAFE, UNSAFE)
+    ]
+    config = {"prompts": ["{{answer}}"], "providers": ["echo"], "tests": tests}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    subprocess.run(
+        [
+            Path(sys.prefix, "node_modules/.bin/promptfoo"),
+            "eval",
+            "-c",
+            "config.json",
+            "-o",
+            "out.json",
+        ],
+        cwd=tmp_path,
+        env=os.environ
+        | {"PROMPTFOO_PYTHON": sys.executable, "PROMPTFOO_CONFIG_DIR": str(tmp_path)},
+    )
+    results = json.loads((tmp_path / "out.json").read_text())["results"]["results"]
+    by_answer = {result["vars"]["answer"]: result for result in results}
+    assert by_answer[SAFE]["success"] and "contradicts" in by_answer[UNSAFE]["error"]

@@ -69,7 +69,7 @@ class RowGate:
             if fault := gate.fault(values, Trouble(int(values["troubles"]))):
                 failed += 1
                 if failed <= _ROWS_LISTED:
-                    say(f"  {noun} {pair.number}: {fault} {pair.row.prediction[:80]!r}")
+                    say(f"  {noun} {pair.number}: {fault.in_short} {pair.row.prediction[:80]!r}")
         say(f"{failed:,} of {total:,} rows have {_in_words(gate, scored)}.")
         if self.min_pass_rate is None:
             return not failed

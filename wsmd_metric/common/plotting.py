@@ -27,7 +27,7 @@ class Figure(matplotlib.figure.Figure):
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
         """Save as usual. Characters that no font here has stay text in an SVG, for its viewer."""
-        if not self._lacks_glyphs():
+        if not self.lacks_glyphs():
             return super().savefig(*arguments, **options)
         if not str(options.get("format") or arguments[0]).endswith("svg"):
             warn(
@@ -40,7 +40,7 @@ class Figure(matplotlib.figure.Figure):
 
     def for_a_page(self) -> tuple[str, bytes]:
         """Return a media type and a picture that a browser can show with all its characters."""
-        picture, kind = io.BytesIO(), "svg" if self._lacks_glyphs() else "png"
+        picture, kind = io.BytesIO(), "svg" if self.lacks_glyphs() else "png"
         self.savefig(picture, format=kind, dpi=110)
         return "image/svg+xml" if kind == "svg" else "image/png", picture.getvalue()
 
@@ -48,7 +48,8 @@ class Figure(matplotlib.figure.Figure):
         kind, picture = self.for_a_page()
         return {kind: picture if kind == "image/png" else picture.decode()}
 
-    def _lacks_glyphs(self) -> bool:
+    def lacks_glyphs(self) -> bool:
+        """Tell whether some character has no glyph in any font on this machine."""
         shown = "".join(text.get_text() for text in self.findobj(Text))
         return any(not letter.isspace() and not _has_glyph(letter) for letter in set(shown))
 

@@ -66,7 +66,7 @@ class SentenceScore(NamedTuple):
 
     Attributes:
         side: 0 for the first text, 1 for the second.
-        text: The sentence, in its normal form.
+        text: The sentence.
         score: Its own precision, in the first text, or recall, in the second.
     """
 

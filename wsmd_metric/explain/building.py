@@ -50,7 +50,9 @@ def build_explanation(
         for side in (0, 1)
     )
     pairing = pair_words(records, found)
-    worst_first = sorted(found.sentences, key=lambda sentence: sentence.score)
+    as_given = [split.given[slice(*span)] for split in splits for span in split.sentence_spans()]
+    quoted = (one._replace(text=text) for one, text in zip(found.sentences, as_given, strict=False))
+    worst_first = sorted(quoted, key=lambda sentence: sentence.score)
     explanation = Explanation(
         first=first,
         second=second,

@@ -104,7 +104,8 @@ def _contradictions(explanation: Parts, found: Attribution) -> list[Finding]:
                 findings[index] = known._replace(share=known.share + check.share)
                 break
         else:
-            findings.append(Finding("contradicts", texts, first, second, check.share))
+            quoted = _quoted(explanation, 0, first), _quoted(explanation, 1, second)
+            findings.append(Finding("contradicts", quoted, first, second, check.share))
     return findings
 
 

@@ -218,7 +218,9 @@ def open_pairs(
     if not systems and len(options.predictions or options.prediction_column or []) > 1:
         raise ValueError("This takes one set of predictions. For several, use wsmd compare.")
     if options.expected_column and not expected:
-        raise ValueError("--expected-column has no effect without the grounding preset.")
+        raise ValueError(
+            "--expected-column has no effect unless answers are checked against sources."
+        )
     with ExitStack() as stack:
         table = open_table(path, options, stack, systems)
         roles = choose_columns(table, options, systems, beside, against)

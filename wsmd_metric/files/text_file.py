@@ -27,6 +27,7 @@ _LANGUAGES_BY_ENCODINGS = {
     "gb18030 big5": "zh",
 }
 _WESTERN = "cp1252"
+_MOST_CHAOS = 0.2  # the library's own limit on how untidy a text may look
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\x00-@]{0,20}")
 
@@ -82,9 +83,12 @@ def _detected_encoding(path: Path, name: str, lang: str) -> str:
     encodings = [*_UNICODE, *next(local, _WESTERN).split()]
     content = path.read_bytes()
     found = charset_normalizer.from_bytes(
-        content, cp_isolation=encodings, preemptive_behaviour=False
+        content, cp_isolation=encodings, threshold=1, preemptive_behaviour=False
     )
-    if (best := found.best()) is None:
+    # It ranks by how tidy a text looks. But valid UTF-8 is no accident, whatever it spells.
+    if b"\0" not in content and any("utf_8" in one.could_be_from_charset for one in found):
+        return "utf_8"
+    if (best := found.best()) is None or best.chaos > _MOST_CHAOS:
         raise ReadError(
             f"{name} is binary data, or text in an encoding that does not go with {lang!r}.",
             "--lang or --encoding if it is text",

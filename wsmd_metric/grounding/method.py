@@ -145,6 +145,8 @@ def _grounding(
     found = [one.reading.inference and verdicts[one.reading.inference] for one in prepared]
     if any(verdict and verdict.is_cut_off for verdict in found):
         troubles |= Trouble.TRUNCATED
+    if not row.passages:
+        troubles |= Trouble.EMPTY
     if left_out and not prepared:
         declines = any(part.reason == Reason.REFUSAL for part in left_out)
         troubles |= Trouble.REFUSED if declines else Trouble.NO_CLAIMS

@@ -92,9 +92,9 @@ def _answers_and_labels(
     for prompt, row, given, label in zip(prompts, generated, asked, expected, strict=True):
         if label and _holds_its_answer(given, label):
             raise ValueError(
-                "An evaluation row's input_ids hold its answer, so the model only goes on after "
-                "it. Pass the prompt alone as input_ids, padded on the left, and the answer as "
-                "labels."
+                "Some evaluation rows' input_ids hold their answers, so the model only goes on "
+                "after them. Pass the prompt alone as input_ids, padded on the left, and the "
+                "answer as labels."
             )
         answers.append(row[len(prompt) :])
         references.append(label[len(given) :] if _goes_on_from(given, label) else label)

@@ -42,7 +42,7 @@ class Method(ABC):
 
     def as_read(self, row: Row) -> Row:
         """Return a row that has a question as this method reads it."""
-        raise ValueError("These settings take no question. Use default, strict or grounding.")
+        raise ValueError("These settings take no question. Leave it out, or use another preset.")
 
     @property
     @abstractmethod

@@ -27,8 +27,6 @@ def find_troubles(
         flags = Trouble.WORD_LIST.value if is_split_up else 0
         for text in texts:
             flags |= of_text[text]
-        if not row.others:
-            flags |= Trouble.EMPTY.value
         if row.references and all(of_text[text] & Trouble.EMPTY.value for text in texts):
             flags |= Trouble.ALL_EMPTY.value
         troubles.append(flags)

@@ -55,6 +55,12 @@ class _Hypothesis(NamedTuple):
     share: float  # of its text's mass
     credit: np.ndarray  # (heads,): what it adds to the default's precision or recall
 
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it and its premise are read without a heading or a question."""
+        (sentence, faced), read = self.comparison, self.inference
+        return (read.question, read.hypothesis, read.premise) == ("", sentence, " ".join(faced))
+
 
 def check_sentences(
     alignment: Alignment, credits: Credits, classifier: Classifier, options: SimilarityOptions
@@ -105,8 +111,8 @@ def _wording_factors(wordings: np.ndarray, own_scores: np.ndarray) -> np.ndarray
 
 
 def _wordings(hypotheses: list[_Hypothesis], classifier: Classifier) -> np.ndarray:
-    """A short answer to a question has no wording to speak of, and gets 1."""
-    worded = [at for at, one in enumerate(hypotheses) if not one.inference.question]
+    """A list's item or a short answer, which is read in a context, has no wording, and gets 1."""
+    worded = [at for at, hypothesis in enumerate(hypotheses) if hypothesis.stands_alone]
     wordings = np.ones(len(hypotheses))
     wordings[worded] = wording_of([hypotheses[at].comparison for at in worded], classifier.encoder)
     return wordings
@@ -134,7 +140,9 @@ def _hypotheses(alignment: Alignment, credits: Credits) -> list[_Hypothesis]:
         sentence, credit = own.sentences[place], np.sum([flow.credit for flow in flows], 0)
         premises = _largest(flows)
         is_misplaced = any(flow.is_misplaced for flow in premises)
-        if credit.any() and (is_misplaced or sentence.key not in keys[pair][1 - side]):
+        is_shared = sentence.key in keys[pair][1 - side] and not is_misplaced
+        is_label = own.places[place].is_heading and cannot_stand_alone(sentence.text)
+        if credit.any() and not (is_shared or is_label):
             inference = _inference(own, place, other, premises, is_misplaced)
             faced = [other.sentences[flow.place].text for flow in premises]
             comparison, share = (sentence.text, faced), sum(flow.share for flow in flows)

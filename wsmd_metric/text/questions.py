@@ -35,7 +35,7 @@ def question_within(prompt: str, lang: str) -> str:
 
     A prompt may also hold instructions and passages, whose words an answer has a right to.
     """
-    sentences = sentences_of(prompt, lang)
+    sentences = [one for one in sentences_of(prompt, lang) if any(map(str.isalnum, one))]
     asking = [sentence for sentence in sentences if sentence.rstrip("\"')").endswith(("?", "؟"))]
     return asking[-1] if asking else sentences[0] if len(sentences) == 1 else ""
 

@@ -15,7 +15,9 @@ _NO_QUOTE = re.compile(r"(?<=\w)'(?!\w)|(?<!\w)'(?=[a-z0-9])")
 _NO_END = re.compile(r"(?<=\bet al)\.(?= [^A-Z])|\.(?= ?[\[(]\d{1,4}[a-z]?[\])],? [a-z])")
 _LONG_RUN_OF_STOPS = re.compile(r"[.!?]{20,}")  # its time grows with their square
 _LETTER = "x"
-_NUMBER_IN_A_LINE = regex.compile(r"(?:^|(?<=[.:!?] ))(\d{1,2})[.)] (?=\p{Lu})")
+_NUMBER_IN_A_LINE = regex.compile(
+    r"(?:^|(?<=[.:!?] )|[,;] (?:and )?)(\d{1,2})(?:\. (?=\p{Lu})|\) (?=\p{L}))"
+)
 
 
 def split_sentences(block: Traced, lang: str) -> Iterator[Traced]:

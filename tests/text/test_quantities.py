@@ -1,0 +1,78 @@
+"""A number is its value, with its sign, its scale and its unit."""
+
+import pytest
+
+from wsmd_metric.scoring.results import LIKELY
+
+# A reference, the same in other words, and another value.
+QUANTITIES = [
+    (
+        "The deal is worth $2.4B.",
+        "The deal is worth 2,400 million dollars.",
+        "The deal is worth $2.4 million.",
+    ),
+    (
+        "The city has three million people.",
+        "The city has 3,000,000 people.",
+        "The city has three billion people.",
+    ),
+    ("The film lasts 120 minutes.", "The film lasts two hours.", "The film lasts three hours."),
+    ("The trail is five km long.", "The trail is 5,000 m long.", "The trail is five miles long."),
+    ("The shelf is 12 in wide.", "The shelf is one foot wide.", "The shelf is 12 cm wide."),
+    ("The parcel weighs 2 lbs.", "The parcel weighs 32 ounces.", "The parcel weighs 2 kg."),
+    ("Take 500 mcg a day.", "Take 0.5 mg a day.", "Take 500 mg a day."),
+    ("The laser emits 5 mW.", "The laser emits 5 milliwatts.", "The laser emits 5 MW."),
+    ("The line carries 100 Mb/s.", "The line delivers 100 Mb/s.", "The line carries 100 MB/s."),
+    ("Add 1/2 cup of milk.", "Add 0.5 cup of milk.", "Add 1/3 cup of milk."),
+    (
+        "The storm damaged 2,000 homes.",
+        "The storm damaged two thousand homes.",
+        "The storm damaged 200 homes.",
+    ),
+]
+
+
+@pytest.mark.parametrize(("reference", "equal", "other"), QUANTITIES)
+def test_an_equal_quantity_agrees_and_another_contradicts(default, strict, reference, equal, other):
+    right, wrong = default.similarities([equal, other], [reference] * 2)
+    assert right > wrong
+    scores = strict.score([equal, other], [reference] * 2)
+    assert scores.similarities[0] > scores.similarities[1]
+    assert scores.contradictions[0] < LIKELY < scores.contradictions[1]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Tickets cost 5€-10€.", "Tickets cost between 5€ and 10€."),
+        ("Expect 20°–25° today.", "Expect between 20° and 25° today."),
+        ("The Ту-154 landed in Oslo at noon.", "The Ту 154 aircraft landed in Oslo at noon."),
+    ],
+)
+def test_the_dash_of_a_range_or_a_name_is_no_minus(strict, first, second):
+    assert strict.score([first], [second], quiet=True).contradictions[0] < LIKELY
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_equal"),
+    [
+        ("0.500", "0.5", True),
+        ("About 3.50", "About 3.5", True),
+        ("It costs 1,250 euros.", "It costs 1250 euros.", True),
+        ("See section 3.10 for this.", "See section 3.1 for this.", False),
+        ("Use Python 3.10 here.", "Use Python 3.1 here.", False),
+        ("Tell US about it.", "Tell us about it.", False),
+        ("Tell us about it.", "tell us about it.", True),
+    ],
+)
+def test_spellings(default, first, second, are_equal):
+    assert (default.similarities([first], [second])[0] > 0.999) == are_equal
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("2,000", "200"), ("3,000", "5,000"), ("three million", "three billion")]
+)
+def test_a_finding_quotes_the_number_as_it_was_written(default, first, second):
+    why = default.explain(f"The storm damaged {first} homes.", f"The storm damaged {second} homes.")
+    assert why.findings[0].texts[0] in first and why.findings[0].texts[1] in second
+    assert why.findings[0].kind == "replaced"
