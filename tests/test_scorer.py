@@ -21,7 +21,10 @@ def scorer(request, fitted):
 def test_empty_texts(scorer):
     with pytest.warns(WSMDWarning) as caught:
         scores = scorer.score(["", A, "  ", "", A], [A, B, B, " ", A])
-    assert [str(one.message)[:21] for one in caught] == ["3 rows (rows 0, 2, 3)"]
+    assert [str(one.message).partition(":")[0] for one in caught] == [
+        "2 rows (rows 0, 2)",
+        "1 row (row 3)",
+    ]
     assert scores.similarities[[0, 2, 3, 4]].tolist() == [0, 0, 1, 1]
     assert scores.distances[[3, 4]].tolist() == [0, 0]
     assert np.isfinite(scores.distances).all() and scores.distances[0] > scores.distances[1]
@@ -209,7 +212,7 @@ def test_the_signature_holds_nothing_that_cannot_change_a_score(small):
         == small.signature
     )
     plain = small.replace(structure_weight=0)
-    assert plain.replace(layers=[0]).signature == plain.signature
+    assert small.replace(layers=[0]).replace(structure_weight=0).signature == plain.signature
 
 
 def test_fit_without_an_effect_says_so(small):

@@ -177,11 +177,11 @@ def test_a_tokenizer_without_a_limit():
 def test_a_tokenizer_without_offsets():
     bytewise = transformers.ByT5Tokenizer()
     scorer = WSMD(model=tiny("bert"), tokenizer=bytewise)
-    assert scorer.encode(["Two dogs, one cat"])[0].sentence.words == [
-        "Two",
+    assert scorer.encode(["Big dogs, old cat"])[0].sentence.words == [
+        "Big",
         "dogs",
         ",",
-        "one",
+        "old",
         "cat",
     ]
 

@@ -40,7 +40,7 @@ def test_a_negation_or_a_number_more_is_no_conflict(default, first, second):
 
 def test_the_assertion_fails_a_negation_with_no_option(strict):
     assert_similar("Children can take the drug safely.", SAFE)
-    with pytest.raises(AssertionError, match="contradicts"):
+    with pytest.raises(AssertionError, match="may contradict"):
         assert_similar(UNSAFE, SAFE)
     with pytest.raises(AssertionError, match="All texts are empty"), pytest.warns(UserWarning):
         assert_similar("", "")

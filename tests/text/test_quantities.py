@@ -23,7 +23,7 @@ QUANTITIES = [
     ("Take 500 mcg a day.", "Take 0.5 mg a day.", "Take 500 mg a day."),
     ("The laser emits 5 mW.", "The laser emits 5 milliwatts.", "The laser emits 5 MW."),
     ("The line carries 100 Mb/s.", "The line delivers 100 Mb/s.", "The line carries 100 MB/s."),
-    ("Add 1/2 cup of milk.", "Add 0.5 cup of milk.", "Add 1/3 cup of milk."),
+    ("Add 1/2 cup of milk.", "Add 0.5 cup of milk.", "Add 1/4 cup of milk."),
     (
         "The storm damaged 2,000 homes.",
         "The storm damaged two thousand homes.",

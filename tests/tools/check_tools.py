@@ -164,4 +164,4 @@ def test_the_promptfoo_recipe(tmp_path):
     )
     results = json.loads((tmp_path / "out.json").read_text())["results"]["results"]
     by_answer = {result["vars"]["answer"]: result for result in results}
-    assert by_answer[SAFE]["success"] and "contradicts" in by_answer[UNSAFE]["error"]
+    assert by_answer[SAFE]["success"] and "may contradict" in by_answer[UNSAFE]["error"]

@@ -91,9 +91,7 @@ def align(
         cosines=torch.cat([batch.cosine for batch in batches]),
         overlaps=overlaps,
         places=overlaps.new_tensor(agreement_of_places(pairs, links, overlaps)),
-        conflicts=overlaps.new_tensor(
-            conflicts_in(pairs, links, partners, fits, aligner.options.lang)
-        ),
+        conflicts=overlaps.new_tensor(conflicts_in(links, partners, fits, aligner.options.lang)),
         structure=torch.cat(structures),
         transports=transports,
     )

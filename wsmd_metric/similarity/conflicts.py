@@ -3,6 +3,7 @@
 The rules are narrow. A rewording often has a negation or a number more, and is right all the same.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ..text.quantities import Value, are_equal
 from ..text.stems import stem
 from ..text.stop_words import STOP_WORDS
 from .alignment import Link
-from .record import Sentence, Text
+from .record import Sentence
 
 _LEAST_FIT_OF_A_FORM = 0.5  # from which "win" and "won" are taken for forms of one word
 
@@ -29,7 +30,6 @@ class _Number(NamedTuple):
 
 
 def conflicts_in(
-    pairs: Sequence[tuple[Text, Text]],
     links: Sequence[Link],
     partners: Tensor,
     fits: Tensor,
@@ -37,9 +37,13 @@ def conflicts_in(
 ) -> list[bool]:
     """Tell for each link whether it has a conflict. `partners` and `fits` are by slot."""
     close_partners = partners.where(fits >= _LEAST_FIT_OF_A_FORM, -1).tolist()
+    faced: dict[tuple[int, int], list[Sentence]] = defaultdict(list)
+    for link in links:
+        for side in (0, 1):
+            faced[side, link.slots[side]].append(link.sentences[1 - side])
     return [
         any(_denies(link, side, close_partners, lang) for side in (0, 1))
-        or _numbers_conflict(link, pairs[link.pair])
+        or _numbers_conflict(link, [faced[side, link.slots[side]] for side in (0, 1)])
         for link in links
     ]
 
@@ -70,13 +74,11 @@ def _are_forms_of_one_word(first: str, second: str) -> bool:
     )
 
 
-def _numbers_conflict(link: Link, texts: tuple[Text, Text]) -> bool:
-    """Tell whether each sentence has a number that the other text lacks, and both of one thing."""
+def _numbers_conflict(link: Link, faced: list[list[Sentence]]) -> bool:
+    """Tell whether each sentence has a number that all its links lack, and both of one thing."""
     if not all((sentence.facts[:, 0] == DIGITS).any() for sentence in link.sentences):
         return False
-    ours, theirs = (
-        list(_lacking_numbers(link.sentences[side], texts[1 - side])) for side in (0, 1)
-    )
+    ours, theirs = (list(_lacking_numbers(link.sentences[side], faced[side])) for side in (0, 1))
     return any(_count_one_thing(first, second) for first in ours for second in theirs)
 
 
@@ -90,14 +92,16 @@ def _count_one_thing(first: _Number, second: _Number) -> bool:
     )
 
 
-def _lacking_numbers(sentence: Sentence, other: Text) -> Iterator[_Number]:
-    facts, known = Facts.of(sentence.facts), other.quantities
+def _lacking_numbers(sentence: Sentence, faced: list[Sentence]) -> Iterator[_Number]:
+    facts, theirs = Facts.of(sentence.facts), np.concatenate([other.facts for other in faced])
+    known = Facts.of(theirs[Facts.of(theirs).role == DIGITS]).value
     stems, position = ["", *map(stem, sentence.words), ""], 0
     while position < len(sentence.words):
         end = _end_of_quantity(sentence, position)
-        value = Value(*(field[position] for field in facts.value))
-        if facts.role[position] != NO_ROLE and not np.any(are_equal(value, known)):
-            yield _Number(value.kind, stems[position], stems[end + 1])
+        if facts.role[position] != NO_ROLE:
+            value = Value(*(field[position] for field in facts.value))
+            if not np.any(are_equal(value, known)):
+                yield _Number(value.kind, stems[position], stems[end + 1])
         position = end
 
 

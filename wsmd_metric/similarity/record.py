@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,8 @@ import torch
 from torch import Tensor
 
 from ..common.signatures import digest
-from ..encoding.facts import DIGITS, Facts
 from ..encoding.record import Stored
 from ..text.outline import Place
-from ..text.quantities import Value
 from ..text.stems import stem
 from . import formulas
 
@@ -65,12 +62,6 @@ class Text:
     def has_outline(self) -> bool:
         """Whether a heading or a number places any of its sentences."""
         return _has_outline(self.places)
-
-    @cached_property
-    def quantities(self) -> Value:
-        """The distinct values of its numbers, with an array in each field."""
-        facts = np.concatenate([sentence.facts for sentence in self.sentences])
-        return Facts.of(np.unique(facts[Facts.of(facts).role == DIGITS], axis=0)).value
 
     @property
     def words(self) -> list[str]:
