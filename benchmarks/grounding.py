@@ -27,7 +27,7 @@ from .thresholds import error_rates
 
 FIVE = ("qags-cnndm", "qags-xsum", "ragtruth-summary", "ragtruth-qa", "summedits")
 _NAMES = ("mtrag", *FIVE, "ragtruth-data2txt")
-_THRESHOLDS = (0.1, LEAST_SUPPORT, 0.5)
+_THRESHOLDS = (0.1, 0.2, LEAST_SUPPORT, 0.5)
 
 
 @cache
@@ -54,13 +54,14 @@ def checker() -> WSMD:
 
 
 @cache
-def supports(name: str) -> np.ndarray:
-    """Return each row's support, given its question if the set has any. A refusal has 0."""
+def checked(name: str) -> np.ndarray:
+    """Return each row's support, given any question, and then 1 for each refusal."""
     task, questions = task_of(name), [row.get("question") for row in rows_of(name)]
     texts = task.predictions, task.references
 
     def compute() -> np.ndarray:
-        return checker().score(*texts, questions=questions, quiet=True).similarities
+        scores = checker().score(*texts, questions=questions, quiet=True)
+        return np.array([scores.similarities, scores.refused])
 
     return remembered((checker().signature, texts, questions), compute)
 
@@ -77,17 +78,27 @@ def word_overlap(task: Task) -> np.ndarray:
 def main_rows() -> Iterator[list[str]]:
     of_five = []
     for task in map(task_of, _NAMES):
-        found = supports(task.name), word_overlap(task)
-        yield [task.name, *(f"{task.estimate(scores).percent():.1f}" for scores in found)]
+        supports, refused = checked(task.name)
+        figures = [
+            task.quality(supports),
+            task.quality(supports, refused == 0),
+            task.quality(word_overlap(task)),
+        ]
+        yield [
+            task.name,
+            f"{task.estimate(supports).percent():.1f}",
+            *(f"{100 * one:.1f}" for one in figures[1:]),
+        ]
         if task.name in FIVE:
-            of_five.append([task.quality(scores) for scores in found])
+            of_five.append(figures)
         if task.name == FIVE[-1]:
             yield ["Mean of the five above", *(f"{100 * one:.1f}" for one in np.mean(of_five, 0))]
 
 
 def threshold_rows() -> Iterator[list[str]]:
     for name in _NAMES:
-        rates = (error_rates(supports(name), task_of(name).labels, one) for one in _THRESHOLDS)
+        supports, labels = checked(name)[0], task_of(name).labels
+        rates = (error_rates(supports, labels, threshold) for threshold in _THRESHOLDS)
         yield [name, *(f"{failing:.0%}; {passing:.0%}" for failing, passing in rates)]
 
 
@@ -144,7 +155,7 @@ def length_rows() -> Iterator[list[str]]:
 
 
 _TABLES: dict[str, Table] = {
-    "main": (["ROC AUC", "`grounding`", "Word overlap"], main_rows),
+    "main": (["ROC AUC", "`grounding`", "Without refusals", "Word overlap"], main_rows),
     "thresholds": (["Good that fail; bad that pass", *map(str, _THRESHOLDS)], threshold_rows),
     "openings": (["Answers", "Written", "Checked", "Doubted", "Refused"], opening_rows),
     "speed": (["Seconds a row", "Time against the commit"], speed_rows),

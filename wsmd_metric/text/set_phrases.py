@@ -45,7 +45,8 @@ CITATION = _pattern(
 )
 PASSAGE_LABEL = _pattern(r"\b(?:passage|document|source) \d+:")
 CONNECTIVE = _pattern(
-    r"(?:(?:and|but|so|however|therefore|thus|though|although|while|because|since|also),? )+"
+    r"(?:(?:and|but|so|however|therefore|thus|though|although|while|because|since|also|finally"
+    r"|additionally|moreover|in addition),? )+"
 )
 # Where one clause may end and another begin.
 CLAUSE_END = _pattern(
@@ -70,7 +71,8 @@ REFUSAL = _pattern(
     rf"{_SOURCE} (?:(?:do|does|did){_NOT}(?:seem to |appear to )?{_MENTION}|lacks?\b|says? nothing"
     rf"|(?:has|have|contains?|gives?|makes?|provides?) no(?: \w+)? {_KNOWLEDGE}"
     r"|(?:is|are) (?:insufficient|silent|not (?:enough|sufficient)))",
-    rf"(?:it|they) do(?:es)?{_NOT}(?:mention|specify|(?:provide|contain)(?: \w+)? {_KNOWLEDGE})",
+    rf"(?:it|they) do(?:es)?{_NOT}"
+    rf"(?:mention|specify|(?:provide|contain)(?: \w+){{0,2}} (?:{_KNOWLEDGE}|instructions))",
     rf"(?:none of|nothing in) {_SOURCE} {_MENTION}",
     r"(?:there(?:'s| is| are) )?(?:no|not enough|insufficient)(?: \w+ic| relevant)? "
     r"(?:information|mention|details)"
