@@ -22,7 +22,7 @@ HELP = {
     "weight": "At 0, only words count.",
     "first": "The prediction, such as a translation or an answer.",
     "second": "The reference to hold it against or, under grounding, the source.",
-    "question": "What the first text answers. It makes a short answer checkable.",
+    "question": "The one that was asked. It makes a short answer checkable.",
     "question column": "What each row answers, if the file has that.",
     "sheet": "The sheet with the pairs.",
     "header": "A row of names is not scored.",

@@ -6,7 +6,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -142,9 +142,18 @@ def _load(
         require_vocabulary(tokenizer, name)  # a cache may hold the weights alone
         return tokenizer
 
-    load = partial(
-        kind.from_pretrained, name, dtype=torch.float32, output_loading_info=True, **more
-    )
+    def load(**where: Any) -> Any:
+        # With PEFT installed, transformers asks the Hub for an adapter unless told this again.
+        adapter = {key: where[key] for key in ("local_files_only", "cache_dir")}
+        return kind.from_pretrained(
+            name,
+            dtype=torch.float32,
+            output_loading_info=True,
+            adapter_kwargs=adapter,
+            **where,
+            **more,
+        )
+
     with _quietly(), _outside_any_trainer():
         try:
             model, report = _cache_first(load, source)

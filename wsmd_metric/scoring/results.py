@@ -63,10 +63,16 @@ class Scores:
         return getattr(self, MEASURES[name])
 
     def mean(self, name: str = "similarity") -> float:
-        """Return the mean of a measure by its singular `name`, over the rows that say something.
+        """Return the mean of a measure without refusals, bare greetings and rows without any text.
 
-        Refusals, bare greetings and rows without any text are left out. If no other row is left,
-        the mean is the worst value.
+        Args:
+            name: The measure, in the singular, such as `recall`.
+
+        Returns:
+            The mean, or the worst value if no row is left.
+
+        Raises:
+            ValueError: The scores have no such measure.
         """
         values = self.measure(name)
         if values is None:
