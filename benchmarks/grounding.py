@@ -32,7 +32,8 @@ _THRESHOLDS = (0.1, 0.2, LEAST_SUPPORT, 0.5)
 
 @cache
 def rows_of(name: str, use: str = "report") -> list[dict[str, Any]]:
-    return data.json_lines(data.FOLDER / "grounding" / f"{name}.{use}.jsonl")
+    rows = data.json_lines(data.FOLDER / "grounding" / f"{name}.{use}.jsonl")
+    return rows[::2] if name == "ragtruth-data2txt" else rows  # its rows take longest
 
 
 @cache

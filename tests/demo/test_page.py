@@ -167,7 +167,7 @@ def test_findings_lead_and_the_page_says_how_to_read_them(visit, default):
     expect(page.locator("#result")).to_contain_text("1 means the same text")
     for name in ("preset", "lang", "model", "weight", "first", "second"):
         expect(page.get_by_text(wording.HELP[name])).to_be_visible()
-    expect(page.get_by_text("barely notices negation")).to_be_visible()
+    expect(page.get_by_text("misses most wrong facts")).to_be_visible()
 
 
 def test_a_late_result_is_not_shown_under_other_inputs(visit, default, monkeypatch):
