@@ -81,7 +81,7 @@ check-space: space
 .venv-tools/.ready: setup.cfg tests/tools/requirements.txt
 	$(PYTHON) -m venv .venv-tools
 	.venv-tools/bin/pip install --quiet --no-compile $(TORCH) -r tests/tools/requirements.txt -e .
-	npm install --silent --prefix .venv-tools --omit=optional promptfoo@0.121.20
+	npm install --silent --prefix .venv-tools promptfoo@0.121.20
 	touch $@
 
 # spaCy's English parser is not on PyPI. conda-forge has it, and so has spaCy's own downloader.

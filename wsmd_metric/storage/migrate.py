@@ -34,9 +34,9 @@ class TermMap(NamedTuple):
 # By the earlier version of the default: the maps of its word term and of its structure terms.
 # `python -m benchmarks.migration fit` prints them.
 TERM_MAPS = {
-    1: (TermMap(0.827, -0.857), TermMap(0.914, -0.428)),
-    2: (TermMap(0.912, -1.108), TermMap(0.996, -0.033)),
-    3: (TermMap(1.0, 0.0), TermMap(1.0, 0.0)),
+    1: (TermMap(0.771, -1.027), TermMap(0.947, -0.271)),
+    2: (TermMap(0.864, -1.168), TermMap(0.994, -0.024)),
+    3: (TermMap(0.981, -0.055), TermMap(0.997, -0.011)),
 }
 
 _FIRST_SENTENCE_WEIGHT = 0.5  # part of the first method, and no choice of its user's
