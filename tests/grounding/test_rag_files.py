@@ -45,6 +45,7 @@ def rows_in(path):
         [{"role": "user", "content": text} for text in PASSAGES],
         json.dumps(PASSAGES),
         str(tuple(PASSAGES)),
+        str(PASSAGES).replace(" ", "\xa0"),
         str(DOCUMENTS),
         "["
         + ", ".join(f"Document(metadata={{}}, page_content={text!r})" for text in PASSAGES)

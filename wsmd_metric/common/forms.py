@@ -64,7 +64,7 @@ def written_out(text: str) -> Any:
     if text.lstrip().startswith(("[", "(", "{")):
         for parse in (json.loads, _literal):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                value = parse(text.strip())
+                value = parse(text.replace("\xa0", " ").strip())
                 items = value if isinstance(value, list | tuple) else [value]
                 is_worded = text.lstrip()[0] != "(" or isinstance(value, tuple)
                 return value if is_worded and all(map(_is_passage, items)) else text
