@@ -13,6 +13,7 @@ from typing import Any
 from wsmd_metric import WSMD, WSMDWarning, report
 from wsmd_metric.encoding.splitting import SplitText
 from wsmd_metric.scorer import engine_of
+from wsmd_metric.text.numbers import ENGLISH_SCALES
 
 from . import data, suite
 from .measuring import Table, alternate, print_tables
@@ -21,14 +22,15 @@ from .measuring import Table, alternate, print_tables
 def faulty_spans(split: SplitText) -> list[str]:
     """Return the words and sentences whose spans do not hold them.
 
-    A word with a digit may be spelled in any way, as "2,000" and "two thousand" are.
+    A number and its scale may be spelled in any way, as "two million" and "2m" are.
     """
     text, spans, faulty = split.given, iter(split.word_spans()), []
     for sentence, located in zip(split.sentences, split.located, strict=True):
         own = [next(spans) for _ in sentence.kept]
         for word, (start, end) in zip(sentence.kept_words, own, strict=True):
-            is_spelled = word.isalpha() and _letters(word) not in _letters(text[start:end])
-            if not 0 <= start <= end <= len(text) or is_spelled:
+            is_plain = word.isalpha() and word not in ENGLISH_SCALES
+            is_elsewhere = is_plain and _letters(word) not in _letters(text[start:end])
+            if not 0 <= start <= end <= len(text) or is_elsewhere:
                 faulty.append(word)
         low, high = located.span
         if not any(low <= start and end <= high for start, end in own):

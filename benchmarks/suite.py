@@ -78,7 +78,7 @@ def load(name: str, use: str = "report") -> Task:
     rows = data.json_lines(data.FOLDER / "suite" / f"{name}.{use}.jsonl")
     segments = [str(row.get("segment", at)) for at, row in enumerate(rows)]
     numbers = np.unique(segments, return_inverse=True)[1]
-    if name in TRIPLES:
+    if "anchor" in rows[0]:
         others = [row[key] for row in rows for key in ("same_meaning", "other_meaning")]
         anchors = [[row["anchor"]] for row in rows for _ in range(2)]
         return Task(name, others, anchors, np.tile([1.0, 0.0], len(rows)), numbers.repeat(2))

@@ -180,7 +180,8 @@ def test_evaluate_files_gates_and_compare(checker, wsmd, answers, tmp_path):
     output = tmp_path / "scores.csv"
     run = wsmd("score", answers, "-o", output, "--preset", "grounding", *QUICK, "--fail-under", 0.3)
     assert run.code == 3 and "line 2: 0." in run.err and "line 1: 0." not in run.err
-    assert [float(row["wsmd_similarity"]) for row in read_csv(output)] == pytest.approx(expected)
+    asked = checker.score(texts, [PASSAGES] * 2, questions=["What happened?"] * 2).similarities
+    assert [float(row["wsmd_similarity"]) for row in read_csv(output)] == pytest.approx(asked)
 
     systems = {"faithful": texts[:1] * 2, "inventive": texts[1:] * 2}
     compared = wsmd_metric.compare(systems, [PASSAGES] * 2, scorer=checker, resamples=20)

@@ -178,7 +178,7 @@ def test_words_passed_as_references_get_a_warning(small):
 )
 def test_another_language_gets_a_warning_that_names_it(small, german, text, lang):
     with pytest.warns(WSMDWarning) as caught:
-        scores = small.score([text], [text])
+        scores = small.replace(lang="en").score([text], [text])
     assert any(f'try lang="{lang}"' in str(one.message) for one in caught)
     assert Trouble.OTHER_LANGUAGE & int(scores.troubles[0])
     assert not german.score([text], [text]).troubles.any()
