@@ -118,14 +118,17 @@ def opening_rows() -> Iterator[list[object]]:
 def speed_rows() -> Iterator[list[str]]:
     """Each round has one row of each of four sets."""
     tasks = [task_of(name) for name in ("mtrag", "qags-cnndm", "ragtruth-qa", "summedits")]
-    rounds = [
+    rounds: list[list[Any]] = [
         [(task.predictions[at], task.references[at] or [""]) for task in tasks]
         for at in range(0, 150, 25)
     ]
     with code_of(os.environ.get("WSMD_COMMIT", "HEAD")) as theirs, code_of(None) as ours:
         turns = [
-            [ask("grounding", {}, "score", *zip(*rows, strict=True))[0] for ask in (theirs, ours)]
-            for rows in rounds
+            [
+                ask("grounding", {}, "score", list(answers), list(sources))[0]
+                for ask in (theirs, ours)
+            ]
+            for answers, sources in (zip(*rows, strict=True) for rows in rounds)
         ]
     before, now = zip(*turns[1:], strict=True)
     yield [f"{median(now) / len(tasks):.2f}", ratio(now, before)]
