@@ -7,6 +7,7 @@ import wsmd_metric
 from tests.support import PARAGRAPHS, SMALL, read_csv, write_csv
 from wsmd_metric import WSMD
 from wsmd_metric.testing import assert_similar
+from wsmd_metric.text.questions import question_within
 
 SAFE, UNSAFE = "The drug is safe for children.", "The drug is not safe for children."
 HOW_LONG, TWO_YEARS = "How long does the warranty last?", "The warranty lasts two years."
@@ -98,6 +99,12 @@ def test_the_question_in_files_and_in_evaluate(strict, wsmd, tmp_path):
         predictions=["24 months."], references=[TWO_YEARS], questions=[HOW_LONG]
     )
     assert result["similarities"] == pytest.approx([expected] * 2, abs=1e-5)
+
+
+def test_a_question_within_a_passage_is_not_the_prompts():
+    article = " ".join([*PARAGRAPHS[0], "Who is to blame?", *PARAGRAPHS[1]])
+    assert question_within(f"Sum this up. {article}", "en") == ""
+    assert question_within(f"{article} {HOW_LONG} Be brief.", "en") == HOW_LONG
 
 
 def test_the_papers_method_takes_no_question(fitted):

@@ -10,6 +10,7 @@ from .outline import has_at_most
 from .stems import stem
 
 _SHORT_ANSWER = 7  # words; a longer one is usually a sentence that can stand alone
+_SENTENCES_AT_THE_END = 3  # of a prompt; a question further up belongs to a passage in it
 _OR = frozenset(["or", "oder", "o", "u", "ou", "of", "или", "还是", "或", "それとも"])
 _REACH_OF_OR = 2  # words on each side, as in "the cat or the dog"
 _AROUND = " \n*_"  # white space, and Markdown's emphasis
@@ -36,7 +37,8 @@ def question_within(prompt: str, lang: str) -> str:
     A prompt may also hold instructions and passages, whose words an answer has a right to.
     """
     sentences = [one for one in sentences_of(prompt, lang) if any(map(str.isalnum, one))]
-    asking = [sentence for sentence in sentences if sentence.rstrip("\"')").endswith(("?", "؟"))]
+    at_the_ends = sentences[:1] + sentences[-_SENTENCES_AT_THE_END:]
+    asking = [one for one in at_the_ends if one.rstrip("\"')").endswith(("?", "؟"))]
     return asking[-1] if asking else sentences[0] if len(sentences) == 1 else ""
 
 
