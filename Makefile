@@ -15,7 +15,7 @@ test: .venv/.dev
 	$(PYTEST) -m "not full"
 
 test-all: .venv/.dev .venv/.parser .venv/.browser
-	$(PYTEST)
+	$(PYTEST) -m "$(MARKS)"
 
 test-tools: .venv-tools/.ready
 	.venv-tools/bin/python -m pytest -p no:deepeval tests/tools/check_tools.py

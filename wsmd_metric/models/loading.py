@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import torch
 import transformers
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import constants, try_to_load_from_cache
 
 from ..common.notices import warn
 from .classifier import Classifier
@@ -154,7 +154,7 @@ def _load(
             **more,
         )
 
-    with _quietly(), _outside_any_trainer():
+    with _quietly(), _outside_any_trainer(), _without_telemetry():
         try:
             model, report = _cache_first(load, source)
         except (OSError, ValueError) as error:
@@ -193,7 +193,8 @@ def _hub_model_lower_cases(name: str, **source: Any) -> bool:
         # The cache also remembers that a file does not exist.
         if try_to_load_from_cache(name, file, source["cache_dir"], source["revision"]) is not None:
             source |= {"local_files_only": True}
-        config = transformers.utils.cached_file(name, _SENTENCE_CONFIG, **source)
+        with _without_telemetry():
+            config = transformers.utils.cached_file(name, _SENTENCE_CONFIG, **source)
     except (OSError, ValueError):  # most models have none, and loading reports any other fault
         return False
     return bool(config and json.loads(Path(config).read_text()).get("do_lower_case"))
@@ -201,6 +202,16 @@ def _hub_model_lower_cases(name: str, **source: Any) -> bool:
 
 def _random_weights(name: str, key: str) -> ValueError:
     return ValueError(f"Model {name!r} has no weights for {key}; its scores would be random.")
+
+
+@contextmanager
+def _without_telemetry() -> Iterator[None]:
+    """For its telemetry, huggingface_hub sends a request even under `local_files_only`."""
+    was_disabled, constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_TELEMETRY, True
+    try:
+        yield
+    finally:
+        constants.HF_HUB_DISABLE_TELEMETRY = was_disabled
 
 
 @contextmanager
