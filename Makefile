@@ -3,6 +3,10 @@ BIN := $(CURDIR)/.venv/bin
 TORCH := $(shell grep '^torch==' requirements-dev.txt)
 EXTRAS := sentence-transformers,syntax,demo,ray
 
+# Most of pip's time goes to compiling modules that are never imported. Python compiles the others.
+INSTALL := pip install --quiet --no-compile
+unexport PYTHONDONTWRITEBYTECODE
+
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo test test-all test-tools test-oldest lint notebooks wheel space \
@@ -15,7 +19,7 @@ test: .venv/.dev
 	$(PYTEST) -m "not full"
 
 test-all: .venv/.dev .venv/.parser .venv/.browser
-	$(PYTEST) -m "$(MARKS)"
+	$(PYTEST)
 
 test-tools: .venv-tools/.ready
 	.venv-tools/bin/python -m pytest -p no:deepeval tests/tools/check_tools.py
@@ -57,7 +61,7 @@ static-files:
 
 test-oldest:
 	$(PYTHON) -m venv .venv-oldest
-	.venv-oldest/bin/pip install --quiet $(TORCH) pytest hypothesis accelerate -e . \
+	.venv-oldest/bin/$(INSTALL) $(TORCH) pytest hypothesis accelerate -e . \
 		$$(grep -oE '(numba|(sentence-)?transformers)>=[0-9.]+' setup.cfg | tr '>' '=')
 	.venv-oldest/bin/python -m pytest tests/sentence_transformers/test_sentence_transformers.py \
 		tests/comparing tests/models
@@ -71,16 +75,16 @@ check-space: space
 
 .venv/.base: setup.cfg requirements-dev.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c requirements-dev.txt -e .
+	$(BIN)/$(INSTALL) -c requirements-dev.txt -e .
 	touch $@
 
 .venv/.dev: .venv/.base
-	$(BIN)/pip install --quiet -r requirements-dev.txt -e ".[$(EXTRAS)]"
+	$(BIN)/$(INSTALL) -r requirements-dev.txt -e ".[$(EXTRAS)]"
 	touch $@
 
 .venv-tools/.ready: setup.cfg tests/tools/requirements.txt
 	$(PYTHON) -m venv .venv-tools
-	.venv-tools/bin/pip install --quiet --no-compile $(TORCH) -r tests/tools/requirements.txt -e .
+	.venv-tools/bin/$(INSTALL) $(TORCH) -r tests/tools/requirements.txt -e .
 	npm install --silent --prefix .venv-tools promptfoo@0.121.20
 	touch $@
 

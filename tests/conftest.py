@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -25,17 +26,6 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # threads that outnumber the cores wait
 
 # These take longest, so the workers start on them and end together.
 _SLOWEST_FILES = ("test_page.py", "test_transport.py", "test_on_ray.py", "test_loss.py")
-# CI leaves out the files and tests that start so, to stay within its quarter of an hour.
-_TOO_SLOW_FOR_CI = (
-    "test_on_ray.py",
-    "test_a_seq2seq_trainer",
-    "test_a_reward_has_the_right_weights",
-    "test_examples_keep_the_settings",
-    "test_notes_name_their_cause",
-    "test_a_news_article_fits",
-    "test_strict_fits_a_phone",
-    "test_the_legend_holds",
-)
 
 
 def pytest_collection_modifyitems(items):
@@ -43,8 +33,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"german", "data_folder", "browser"} & set(item.fixturenames):
             item.add_marker(pytest.mark.full)
-        if any(name.startswith(_TOO_SLOW_FOR_CI) for name in (item.path.name, item.name)):
-            item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # else each full collection walks all of torch and transformers again
 
 
 @pytest.fixture(scope="module")

@@ -177,23 +177,21 @@ def test_a_late_result_is_not_shown_under_other_inputs(visit, default, monkeypat
     )
     started, slow, quick = threading.Event(), *gates.values()
 
-    def held_back(first, *rest):
+    def held_back(first, *rest, **named):
         started.set()
         assert gates[first].wait(90)
-        return report(first, *rest)
+        return report(first, *rest, **named)
 
     monkeypatch.setattr(service, "pair_report", held_back)
     page = visit()
     press(page, "Swapped roles")
-    while not started.is_set():
-        page.wait_for_timeout(50)
+    assert started.wait(90)
     started.clear()
     press(page, "Reversed direction")
     expect(page.get_by_label("First text")).to_have_value("Flights from Oslo to Lima")
     page.wait_for_timeout(500)
     slow.set()
-    while not started.is_set():  # the second request goes out once the first reply is in
-        page.wait_for_timeout(50)
+    assert started.wait(90)  # the second request goes out once the first reply is in
     expect(page.locator("#result")).to_have_text("Scoring…")
     quick.set()
     expect_score(page, default, *EXAMPLES["Reversed direction"][:2])
