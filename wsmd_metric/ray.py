@@ -16,22 +16,31 @@ class ScoreBatch:
         scorer: The scorer.
         predictions: The name of the column of predictions.
         references: That of the references, or of the sources under `grounding`.
+        questions: That of the questions, if there is one.
 
     Raises:
         ValueError: The scorer needs corpus statistics that are not fixed.
     """
 
     def __init__(
-        self, scorer: WSMD, predictions: str = "predictions", references: str = "references"
+        self,
+        scorer: WSMD,
+        predictions: str = "predictions",
+        references: str = "references",
+        questions: str | None = None,
     ) -> None:
         _require_fitted(scorer)
-        self._scorer, self._columns = for_parts(scorer), (predictions, references)
+        self._scorer, self._columns = for_parts(scorer), (predictions, references, questions)
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
-        for column in self._columns:
+        for column in filter(None, self._columns):
             if column not in batch:
                 raise ValueError(f"There is no column {column!r}; there are: {', '.join(batch)}.")
-        scores = self._scorer.score(*(batch[column] for column in self._columns), quiet=True)
+        predictions, references, questions = self._columns
+        asked = batch[questions] if questions else None
+        scores = self._scorer.score(
+            batch[predictions], batch[references], questions=asked, quiet=True
+        )
         added = {"wsmd_distance": scores.distances, "wsmd_similarity": scores.similarities}
         if scores.probabilities is not None:
             added["wsmd_probability"] = scores.probabilities
@@ -51,6 +60,7 @@ def score_dataset(
     *,
     predictions: str = "predictions",
     references: str = "references",
+    questions: str | None = None,
     workers: int | None = None,
     batch_size: int = 512,
     **ray_arguments: Any,
@@ -62,6 +72,7 @@ def score_dataset(
         scorer: The scorer.
         predictions: The name of the column of predictions.
         references: That of the references, or of the sources under `grounding`.
+        questions: That of the questions, if there is one.
         workers: How many; else one for each processor or, with a CUDA device, each GPU.
         batch_size: The rows that a worker gets at a time.
         **ray_arguments: Any more for `map_batches`.
@@ -79,6 +90,7 @@ def score_dataset(
             scorer if ray_arguments.get("num_gpus") else for_workers(scorer),
             predictions,
             references,
+            questions,
         ),
         batch_size=batch_size,
         **worker_pool(scorer, workers) | ray_arguments,

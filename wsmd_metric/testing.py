@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from .common.notices import Trouble
-from .common.rows import as_others
+from .common.rows import Against, as_others
 from .common.values import checked, flag, fraction
 from .grounding.claims import LEAST_SUPPORT
 from .grounding.view import claims_as_text
@@ -54,8 +54,7 @@ def assert_similar(
     scorer = shared_scorer(preset, options)
     require_measure(measure, scorer.measures)
     if at_least is None:
-        is_checked = "contradiction" in scorer.measures
-        at_least = LEAST_STRICT_SCORE if is_checked else LEAST_UNCHECKED_SCORE
+        at_least = _usual_threshold(scorer)
     if max_contradiction is not None:
         max_contradiction = checked("max_contradiction", max_contradiction, fraction)
     most = contradiction_limit(max_contradiction, scorer.measures)
@@ -102,6 +101,12 @@ def assert_grounded(
         failing = [claim for claim in grounding.claims if falls_short(claim.support, at_least)]
         claims = claims_as_text(grounding, sorted(failing, key=lambda claim: claim.support))
         raise AssertionError(f"{fault.in_full}\n{claims}")
+
+
+def _usual_threshold(scorer: WSMD) -> float:
+    if engine_of(scorer).against is Against.PASSAGES:
+        return LEAST_SUPPORT
+    return LEAST_STRICT_SCORE if "contradiction" in scorer.measures else LEAST_UNCHECKED_SCORE
 
 
 def _explained(scorer: WSMD, prediction: str, reference: Any, question: str | None) -> str:

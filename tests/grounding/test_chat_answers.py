@@ -9,6 +9,7 @@ from wsmd_metric import WSMD
 from wsmd_metric.testing import assert_grounded
 from wsmd_metric.text.document import sentences_of
 from wsmd_metric.text.framing import declines, divide
+from wsmd_metric.text.stems import stem
 
 pytestmark = pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
 
@@ -27,6 +28,13 @@ def test_a_polite_opening_hides_no_claim():
     assert len(polite_sentences.FALSE_CLAIMS) == 60
     assert [answer for answer in polite_sentences.FALSE_CLAIMS if not has_a_claim(answer)] == []
     assert all(map(has_a_claim, ["Do not tell anyone your PIN.", "It does not cover theft."]))
+
+
+@pytest.mark.parametrize(
+    "forms", ["warn warning warnings warned", "stop stops stopped", "class classes", "city cities"]
+)
+def test_the_forms_of_a_word_have_one_stem(forms):
+    assert len(set(map(stem, forms.split()))) == 1
 
 
 def test_pleasantries_and_refusals_are_no_claims():
@@ -68,6 +76,11 @@ def test_pleasantries_and_refusals_are_no_claims():
             None,
             [False, False],
         ),
+        ("Then, press start.", "Open the lid. Press start.", None, [True]),
+        ("Therefore, the passages suggest the shop is closed on Sundays.", SOURCE, None, [True]),
+        ("However, it is provided free.", SOURCE, None, [False]),
+        ("You can roll over your 401k.", "A 401(k) can be rolled over.", None, [True]),
+        ("The flight goes from Lima to Oslo.", "The flight goes from Oslo to Lima.", None, [False]),
         ("Bats are blind.", "Bats are blind. That is a myth.", None, [False]),
         ("Jim Ward joined in 2005. He was fired.", TWO_MEN, None, [True, False]),
         ("Tom Lee joined in 2001. He was fired.", TWO_MEN, None, [True, True]),

@@ -86,10 +86,14 @@ def test_a_wrong_fact_is_below_a_rewording(strict, kind, within):
         ("Change: - 5 degrees", "Change: + 5 degrees", "en", True),
         ("It rose by +5 points.", "It rose by 5 points.", "en", False),
         ("Answer: - 42", "42", "en", False),
+        ("It has 1013 rooms.", "It has 1031 rooms.", "en", True),
+        ("It has 10 rooms.", "It has 100 rooms.", "en", True),
+        ("About 300 people came.", "About 310 people came.", "en", False),
+        ("Pi is 3.14.", "Pi is 3.14159.", "en", False),
         ("It takes 3-5 days, as COVID-19 did.", "It takes 5 days, not 19.", "en", False),
     ],
 )
-def test_the_same_number_in_another_unit_or_with_another_sign(first, second, lang, differ):
+def test_numbers_that_clash(first, second, lang, differ):
     [first], [second] = sentences_of(first, lang), sentences_of(second, lang)
     assert quantities_clash(first, second, lang, number_marks(lang).decimal) == differ
 

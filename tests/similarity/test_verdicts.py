@@ -1,5 +1,7 @@
 """A verdict against a reference that is right with no option set."""
 
+import json
+
 import evaluate
 import pytest
 
@@ -57,6 +59,8 @@ def test_the_assertion_fails_a_negation_with_no_option(strict):
         (IS_IT_SAFE, "Yes, from the age of six.", "**Yes**", "No"),
         (IS_IT_SAFE, "Yes", SAFE, UNSAFE),
         (IS_IT_SAFE, SAFE, "Children can take it safely.", IS_IT_SAFE),
+        (HOW_LONG, TWO_YEARS, "It lasts for 2 years.", "The warranty lasts for several years."),
+        ("Who won?", "Norway won in 1998.", "Norway won.", "Peru won."),
         ("Which is larger, Mars or Venus?", "Venus is larger.", "Venus.", "Mars."),
     ],
 )
@@ -101,6 +105,23 @@ def test_the_question_in_files_and_in_evaluate(strict, wsmd, tmp_path):
     assert result["similarities"] == pytest.approx([expected] * 2, abs=1e-5)
 
 
+def test_the_question_in_comparisons_and_on_ray(small, wsmd, tmp_path):
+    from wsmd_metric.ray import ScoreBatch
+
+    answers = ["The warranty lasts a while.", "Two years."]
+    asked = small.score(answers, [TWO_YEARS] * 2, questions=[HOW_LONG] * 2).similarities
+    batch = {"predictions": answers, "references": [TWO_YEARS] * 2, "q": [HOW_LONG] * 2}
+    assert ScoreBatch(small, questions="q")(batch)["wsmd_similarity"] == pytest.approx(asked)
+
+    rows = [[HOW_LONG, answer, TWO_YEARS, TWO_YEARS, at] for at, answer in enumerate(answers)]
+    header = ["question", "prediction", "other", "reference", "label"]
+    file = write_csv(tmp_path / "a.csv", [header, *rows])
+    compared = json.loads(wsmd("compare", file, "--model", SMALL, "--json").out)
+    assert list(compared["means"]) == ["prediction", "other"]
+    assert compared["means"]["prediction"]["value"] == pytest.approx(asked.mean(), abs=1e-5)
+    assert "questions: question" in wsmd("agree", file, "--model", SMALL).err
+
+
 def test_a_question_within_a_passage_is_not_the_prompts():
     article = " ".join([*PARAGRAPHS[0], "Who is to blame?", *PARAGRAPHS[1]])
     assert question_within(f"Sum this up. {article}", "en") == ""
@@ -128,6 +149,26 @@ def test_wording_tells_keywords_from_a_rewording(strict):
     )
     wordings = [strict.explain(text, reference).checks[1].wording for text in (keywords, reworded)]
     assert wordings[0] < wordings[1] - 0.1
+
+
+def test_a_sentence_is_worded_among_its_neighbours(strict):
+    reference = "The council closed the old bridge on Monday."
+    reworded = "On Monday the council shut the old bridge."
+    alone, after_salad = (
+        next(c.wording for c in strict.explain(text, reference).checks if c.hypothesis == reworded)
+        for text in (reworded, f"Bridge old the on. Council Monday the shut. {reworded}")
+    )
+    assert after_salad < alone - 0.02
+
+
+@pytest.mark.parametrize(
+    ("values", "passes"),
+    [(("Lima", "Oslo"), False), (("Oslo", "Quito"), False), (("Oslo", "Lima, Peru"), True)],
+)
+def test_a_field_with_another_value_is_a_contradiction(strict, values, passes):
+    record = '{{"from": "{}", "to": "{}"}}'
+    scores = strict.score([record.format(*values)], [record.format("Oslo", "Lima")])
+    assert (scores.contradictions[0] < 0.5) == passes
 
 
 def test_the_shell_gate_is_strict_and_a_baseline_keeps_its_preset(strict, wsmd, tmp_path):

@@ -78,8 +78,8 @@ def test_a_finding_quotes_the_number_as_it_was_written(default, first, second):
 
 
 def test_a_fraction_is_its_value(default, strict):
-    """The classifier sees no contradiction between these small numbers, so only the rank holds."""
     answers, references = ["Add 0.5 cup of milk.", "Add 1/4 cup of milk."], ["Add 1/2 cup of milk."]
     for scorer in (default, strict):
         right, wrong = scorer.similarities(answers, references * 2)
         assert right == 1 and wrong < 0.7
+    assert strict.score(answers, references * 2).contradictions.round().tolist() == [0, 1]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..common import inputs
 from ..common.notices import LongTextError
-from ..common.rows import Against, as_others
+from ..common.rows import Against, as_optional_texts, as_others
 from ..common.signatures import short_signature
 from ..presets.measures import require_measure
 from ..scorer import WSMD, engine_of
@@ -166,6 +166,7 @@ def compare(
     systems: Mapping[str, Iterable[str]],
     references: Iterable[str | Iterable[str]],
     *,
+    questions: Iterable[str | None] | None = None,
     scorer: WSMD | None = None,
     resamples: int = 10_000,
     seed: int = 0,
@@ -180,6 +181,7 @@ def compare(
     Args:
         systems: Each system's name and its outputs, one for each row.
         references: For each row, a text or a list of texts.
+        questions: For each row, the question that its texts answer, or `None`.
         scorer: The default unless given.
         resamples: How many the intervals and tests draw.
         seed: Fixes those draws.
@@ -210,6 +212,7 @@ def compare(
     inputs.require_same_length(**{f"system {k}": v for k, v in outputs.items()}, references=choices)
     if len(choices) < 2:
         raise ValueError(f"A comparison needs at least 2 rows, and there are {len(choices)}.")
+    asked = as_optional_texts(questions, "questions", choices, role="user")
     groups = {} if by is None else _rows_of_groups(by, choices)
     given = {
         str(name): _of_each_system(name, rows, outputs) for name, rows in (others or {}).items()
@@ -221,7 +224,9 @@ def compare(
     # One call, so that references are encoded once and corpus statistics are shared.
     every_output = [text for texts in outputs.values() for text in texts]
     try:
-        scores = scorer.score(every_output, choices * len(outputs), quiet=True)
+        scores = scorer.score(
+            every_output, choices * len(outputs), questions=asked * len(outputs), quiet=True
+        )
     except LongTextError as error:
         rows = sorted({row % len(choices) for row in error.rows})
         raise LongTextError(error.max_tokens, rows) from None

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 import typer
 
 from ..files.options import ReadOptions
-from ..presets.choosing import against_of
+from ..presets.choosing import against_of, takes_questions
 from ..presets.measures import require_measure
 from .flags import EVERY_PRODUCT, AsJson, Measure, PairsFile, Preset, Seed, SystemColumn, with_flags
 from .messages import say
 
 
-@with_flags(*EVERY_PRODUCT)
+@with_flags(*EVERY_PRODUCT, also={"question_column"})
 def agree(
     file: PairsFile = None,
     *,
@@ -31,7 +31,8 @@ def agree(
     """Measure agreement with human ratings, over rows and over systems."""
     from ..files.pairs import open_pairs
 
-    with open_pairs(file, reading, against=against_of(preset)) as pairs:
+    asks = takes_questions(preset, options)
+    with open_pairs(file, reading, against=against_of(preset), questions=asks) as pairs:
         say(*pairs.notes)
         rows, ratings = list(pairs), pairs.labels()
         named = {"systems": system_column, "segments": segment_column}

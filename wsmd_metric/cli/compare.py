@@ -7,7 +7,7 @@ import typer
 
 from ..common.notices import printable
 from ..files.options import ReadOptions
-from ..presets.choosing import against_of
+from ..presets.choosing import against_of, takes_questions
 from .flags import (
     EVERY_PRODUCT,
     AsJson,
@@ -29,7 +29,7 @@ _SHOWN_CHARACTERS = 2000
 Systems = dict[str, list[str]]
 
 
-@with_flags(*EVERY_PRODUCT)
+@with_flags(*EVERY_PRODUCT, also={"question_column"})
 def compare(
     file: PairsFile = None,
     *,
@@ -75,7 +75,12 @@ def compare(
         raise ValueError("--segment-column has no effect without --system-column.")
     beside = [name for name in (by, system_column, segment_column) if name]
     with open_pairs(
-        file, reading, systems=not system_column, beside=beside, against=against_of(preset)
+        file,
+        reading,
+        systems=not system_column,
+        beside=beside,
+        against=against_of(preset),
+        questions=takes_questions(preset, options),
     ) as pairs:
         say(*pairs.notes)
         outputs = (
@@ -100,6 +105,7 @@ def compare(
     result = comparison.compare(
         systems,
         [pair.row.others for pair in rows],
+        questions=[pair.row.question for pair in rows],
         scorer=WSMD(preset, **options),
         resamples=resamples,
         seed=seed,

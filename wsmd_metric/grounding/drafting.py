@@ -8,7 +8,7 @@ from ..text.fragments import cannot_stand_alone
 from ..text.framing import Reason, divide
 from ..text.outline import has_at_most
 from ..text.questions import after_yes_or_no, as_statement, needs_its_question
-from ..text.set_phrases import CITATION, LEAD_IN_WORDS
+from ..text.set_phrases import CITATION, LEAD_IN_WORDS, LINK_TO_THE_LAST
 from ..text.stems import stem, stems_in
 from ..text.traced import Span
 from .claims import LeftOut
@@ -84,12 +84,12 @@ def _draft(answer: Passage, position: int, claim: Span) -> Draft:
         for at, (start, _) in enumerate(spans)
         if claim[0] <= start < claim[1] and not any(low <= start < high for low, high in cited)
     ]
-    text = CITATION.sub("", sentence.text[slice(*claim)]).strip()
+    text, linked = LINK_TO_THE_LAST.subn("", CITATION.sub("", sentence.text[slice(*claim)]).strip())
     normal = answer.split.located[position].text
     return Draft(
         position=position,
         span=answer.origin(position, claim),
-        text=text[:1].upper() + text[1:] if claim[0] else text,
+        text=text[:1].upper() + text[1:] if claim[0] or linked else text,
         words=sentence.take(kept),
         word_spans=[normal.origin(*spans[at]) for at in kept],
     )

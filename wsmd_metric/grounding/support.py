@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..text.set_phrases import needing_support
 from ..text.stems import stem, stems_in
-from ..text.stop_words import STOP_WORDS
 from .checking import Reading
 from .drafting import Draft
 from .evidence import Source
@@ -32,13 +32,14 @@ def lacking_words(draft: Draft, reading: Reading, source: Source) -> np.ndarray:
     read = read.union(*(stems_in(located.context) for located in reading.evidence))
 
     def lack_of(word: str) -> float:
-        if stem(word) in read or not _has_content(word):
+        if stem(word) in read:
             return 0.0
         # Somewhere else, a number belongs to something else.
         is_elsewhere = stem(word) in source.stems and not word[-1].isdigit()
         return _ELSEWHERE_IN_THE_SOURCE if is_elsewhere else 1.0
 
-    return np.array(list(map(lack_of, draft.words.words)))
+    words = draft.words.words
+    return np.array(list(map(lack_of, words))) * needing_support(words)
 
 
 def support_of(verdict: Verdict, lacking: np.ndarray, claim: EncodedSentence) -> float:
@@ -49,11 +50,7 @@ def support_of(verdict: Verdict, lacking: np.ndarray, claim: EncodedSentence) ->
     free."
     """
     new = float(lacking @ claim.mass)
-    content = max(float(claim.mass @ list(map(_has_content, claim.words))), 1.0)
+    content = max(float(claim.mass @ needing_support(claim.words)), 1.0)
     of_words = new / math.sqrt(content) + new / content
     risk = (1 - verdict.entailment) * (1 + of_words) + _CONTRADICTION_WEIGHT * verdict.opposition
     return math.exp(-_RATE * risk)
-
-
-def _has_content(word: str) -> bool:
-    return word.lower() not in STOP_WORDS and any(map(str.isalnum, word))

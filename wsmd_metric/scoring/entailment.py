@@ -7,7 +7,12 @@ import numpy as np
 
 from ..encoding.options import DocumentOptions
 from ..models.classifier import Classifier
-from ..text.clashes import count_the_same_thing, in_common_units, quantities_clash
+from ..text.clashes import (
+    count_the_same_thing,
+    fill_the_same_field,
+    in_common_units,
+    quantities_clash,
+)
 from ..text.questions import affirms
 
 TEMPERATURE = 3.0  # classifiers are too sure of themselves to rank with
@@ -61,7 +66,8 @@ def _are_yes_and_no(inference: Inference) -> bool:
 
 
 def _relatedness(inference: Inference) -> float:
-    if _are_yes_and_no(inference) or count_the_same_thing(inference.premise, inference.hypothesis):
+    texts = inference.premise, inference.hypothesis
+    if _are_yes_and_no(inference) or count_the_same_thing(*texts) or fill_the_same_field(*texts):
         return 1.0
     return min(max((inference.overlap - _UNRELATED) / (_RELATED - _UNRELATED), 0), 1)
 

@@ -12,17 +12,15 @@ from ..models.classifier import Classifier
 from ..scoring.entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Inference, judge
 from ..scoring.results import LIKELY
 from ..text.fragments import cannot_stand_alone
-from ..text.framing import declines
-from ..text.negation import is_negation
 from ..text.questions import needs_its_question
 from .alignment import Alignment
+from .evasion import evades
 from .options import SimilarityOptions
 from .record import Text
 from .scores import Credits
 from .wording import Comparison, wording_of
 
 _ENTAILMENT_WEIGHT = 0.3
-_WORDING_WEIGHT = 0.4
 _DISCOUNT = 10.0  # of a contradiction's logit
 _MOST_PREMISES = 3
 _MASS_COVERED = 0.9
@@ -56,10 +54,15 @@ class _Hypothesis(NamedTuple):
     credit: np.ndarray  # (heads,): what it adds to the default's precision or recall
 
     @property
+    def text(self) -> str:
+        return self.comparison.own.sentences[self.comparison.place].text
+
+    @property
     def stands_alone(self) -> bool:
         """Whether it and its premise are read without a heading or a question."""
-        (sentence, faced), read = self.comparison, self.inference
-        return (read.question, read.hypothesis, read.premise) == ("", sentence, " ".join(faced))
+        other, read = self.comparison.other, self.inference
+        premise = " ".join(other.sentences[at].text for at in self.comparison.linked)
+        return (read.question, read.hypothesis, read.premise) == ("", self.text, premise)
 
 
 def check_sentences(
@@ -73,7 +76,7 @@ def check_sentences(
     wordings = _wordings(hypotheses, classifier)
     own_scores = np.array([one.credit.mean() / one.share for one in hypotheses])
     verdicts = _entailment_factors(judged.logits) * _wording_factors(wordings, own_scores)
-    evading = [at for at, pair in enumerate(alignment.pairs) if _evades(*pair, options.lang)]
+    evading = [at for at, pair in enumerate(alignment.pairs) if evades(*pair, options.lang)]
     verdicts[np.isin([one.pair for one in hypotheses], evading) & (entailments < LIKELY)] = 0
     checked = []
     for at, hypothesis in enumerate(hypotheses):
@@ -81,7 +84,7 @@ def check_sentences(
         check = Check(
             side=hypothesis.side,
             premise=hypothesis.inference.premise,
-            hypothesis=hypothesis.comparison[0],
+            hypothesis=hypothesis.text,
             entailment=float(entailments[at]),
             contradiction=float(contradictions[at]),
             verdict=float(verdicts[at]),
@@ -92,13 +95,6 @@ def check_sentences(
     return checked
 
 
-def _evades(prediction: Text, reference: Text, lang: str) -> bool:
-    """Tell whether "I don't know how long it lasts" stands against a plain statement."""
-    if len(prediction.sentences) > 1 or not declines(prediction.sentences[0].text):
-        return False
-    return not any(is_negation(word, lang) for word in reference.words)
-
-
 def _entailment_factors(logits: np.ndarray) -> np.ndarray:
     """Return 1 for entailment, 0.7 for neutral, and 0.4 for contradiction."""
     entailment, contradiction = softmax(logits / TEMPERATURE, axis=1)[:, :2].T
@@ -106,8 +102,8 @@ def _entailment_factors(logits: np.ndarray) -> np.ndarray:
 
 
 def _wording_factors(wordings: np.ndarray, own_scores: np.ndarray) -> np.ndarray:
-    """Pull a sentence's score down toward its wording, and never up, so that bounds hold."""
-    return np.minimum(wordings / own_scores, 1) ** _WORDING_WEIGHT
+    """Lower a score to its geometric mean with the wording. None is raised, so that bounds hold."""
+    return np.sqrt(np.minimum(wordings / own_scores, 1))
 
 
 def _wordings(hypotheses: list[_Hypothesis], classifier: Classifier) -> np.ndarray:
@@ -144,8 +140,8 @@ def _hypotheses(alignment: Alignment, credits: Credits) -> list[_Hypothesis]:
         is_label = own.places[place].is_heading and cannot_stand_alone(sentence.text)
         if credit.any() and not (is_shared or is_label):
             inference = _inference(own, place, other, premises, is_misplaced)
-            faced = [other.sentences[flow.place].text for flow in premises]
-            comparison, share = (sentence.text, faced), sum(flow.share for flow in flows)
+            comparison = Comparison(own, place, other, [flow.place for flow in premises])
+            share = sum(flow.share for flow in flows)
             hypotheses.append(_Hypothesis(pair, side, inference, comparison, share, credit))
     return hypotheses
 

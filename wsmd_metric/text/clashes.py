@@ -13,6 +13,12 @@ from .traced import Traced
 from .words import NOT_JOINING
 
 _COUNTED = regex.compile(r"\d[ -]?(\p{L}+)")
+_SHORT_FIELD = regex.compile(r"([^:]{1,60}): \S+(?: \S+){0,2}")
+_ROUGHLY = regex.compile(
+    r"\b(?:about|around|roughly|approximately|nearly|almost|some|over|under|than|least|most|up to)"
+    r" \W?$",
+    regex.IGNORECASE,
+)
 # A sign that stands apart from its number counts only where no operand comes before it.
 _SIGNED_NUMBER = regex.compile(
     rf"(?:{NOT_JOINING}([-+])|(?<=^|: )([-+]) )?(?<![\d.,])(\d+(?:[.,]\d+)?)", regex.V1
@@ -33,7 +39,7 @@ def in_common_units(premise: str, hypothesis: str, lang: str, decimal_mark: str)
 
 
 def quantities_clash(first: str, second: str, lang: str, decimal_mark: str) -> bool:
-    """Tell whether two sentences have one number with another unit, scale or sign."""
+    """Tell whether a number has another unit, scale or sign, or is all that differs."""
     ours, theirs = (quantities_in(text, lang, decimal_mark) for text in (first, second))
     look_alikes = any(
         first[slice(*one.digits)] == second[slice(*other.digits)]
@@ -42,7 +48,10 @@ def quantities_clash(first: str, second: str, lang: str, decimal_mark: str) -> b
         for one, other in product(_lacking(ours, theirs), _lacking(theirs, ours))
     )
     return (
-        look_alikes or _symbols_clash(first, second) or _signs_clash(*map(_signs, (first, second)))
+        look_alikes
+        or _only_a_number_differs(first, second, ours, theirs)
+        or _symbols_clash(first, second)
+        or _signs_clash(_signs(first), _signs(second))
     )
 
 
@@ -50,6 +59,26 @@ def count_the_same_thing(first: str, second: str) -> bool:
     """Tell whether both sentences have a number before one word, as in "30 days" and "14 days"."""
     counted = [set(_COUNTED.findall(text.lower())) for text in (first, second)]
     return bool(counted[0] & counted[1] - STOP_WORDS - ENGLISH_SCALES.keys())
+
+
+def fill_the_same_field(first: str, second: str) -> bool:
+    """Tell whether both are a short value after one label, as in "to: Lima" and "to: Quito"."""
+    ours, theirs = (_SHORT_FIELD.fullmatch(text.casefold()) for text in (first, second))
+    return bool(ours and theirs and ours[1] == theirs[1])
+
+
+def _only_a_number_differs(
+    first: str, second: str, ours: list[Quantity], theirs: list[Quantity]
+) -> bool:
+    """A number that is given as rough does not count, and nor do more decimals."""
+    for one, other in zip(ours, theirs, strict=False):
+        (start, end), (other_start, other_end) = one.digits, other.digits
+        if (first[:start], first[end:]) == (second[:other_start], second[other_end:]):
+            shorter, longer = sorted((first[start:end], second[other_start:other_end]), key=len)
+            is_cut_short = not shorter.lstrip("+-").isdigit() and longer.startswith(shorter)
+            is_rough = is_cut_short or _ROUGHLY.search(first[:start])
+            return not (is_rough or are_equal(one.value, other.value))
+    return False
 
 
 def _lacking(ours: list[Quantity], theirs: list[Quantity]) -> list[Quantity]:

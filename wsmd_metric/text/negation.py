@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from .stop_words import STOP_WORDS
+from .stems import has_content
 
 _NEGATIONS = {
     "en": "no not never none nobody nothing nowhere neither nor without cannot",
@@ -38,7 +38,7 @@ def denied_words(words: Sequence[str], lang: str) -> list[int]:
         if not is_negation(word, lang) or _ADDING.intersection(following[:1]):
             continue
         clause = list(takewhile(lambda word: any(map(str.isalnum, word)), following))
-        content = [step for step, word in enumerate(clause, 1) if word.lower() not in STOP_WORDS]
+        content = [step for step, word in enumerate(clause, 1) if has_content(word)]
         if clause:
             denied.append(at + (content[0] if content else 1))
         elif at and words[at - 1].isalnum():

@@ -21,6 +21,7 @@ from .words import NUMBER_OPENS, UNSPACED
 ENGLISH_SCALES = {"trillion": 12, "billion": 9, "million": 6}  # powers of ten
 _MORE_ENGLISH_SCALES = {"hundred": 2, "thousand": 3, "mn": 6, "bn": 9, "tn": 12}
 _SCALE_LETTERS = {"k": 3, "m": 6, "b": 9, "t": 12}
+_PENSION_PLAN = "401k"
 _MOST_DIGITS_BEFORE_A_SCALE = 6
 _COUNTED_NOUN = re.compile(r" (?:[a-z]{3,}s|people|children|USD|EUR|GBP)\b")
 
@@ -102,6 +103,8 @@ def _power_of_letter(found: Any) -> int:
     is_no_unit = letter.isupper() and not found["digits"].isdigit()
     counts_something = _COUNTED_NOUN.match(text, found.end()) and letter in "kKmMB"
     is_scale = has_currency or is_no_unit or counts_something or letter == "k"
+    if found[0].lower() == _PENSION_PLAN and not has_currency:
+        return 0
     return _SCALE_LETTERS[letter.lower()] if is_scale else 0
 
 

@@ -4,10 +4,12 @@ They are part of the methods: a change here changes scores. Each is narrow, so t
 doubt is checked.
 """
 
+from collections.abc import Sequence
+
 import regex
 
 from .negation import is_negation
-from .stems import stems_in
+from .stems import has_content, stems_in
 from .stop_words import STOP_WORDS
 
 
@@ -32,6 +34,7 @@ POLITE_OPENING = _pattern(
     r"(?:unfortunately|sadly|regrettably|i(?:'m| am) afraid(?: that)?),? ",
     r"(?:please note|note|did you know|it(?:'s| is) (?:worth noting|important to note)) that ",
     r"here(?:'s| is) (?:the answer|what i found): ",
+    r"the (?:correct )?answer(?: to \w+ question)? is:(?: |$)",
 )
 ATTRIBUTION = _pattern(
     rf"(?:based (?:solely |only )?on|according to|as (?:stated|mentioned) in|from) {_SOURCE}, ",
@@ -39,15 +42,18 @@ ATTRIBUTION = _pattern(
 )
 CITATION = _pattern(
     r" ?\[\d{1,2}(?:, ?\d{1,2})*\]",
-    r" ?[(\[](?:(?:as )?(?:mentioned|stated|described) in |according to |from |see )?"
+    r" ?[(\[](?:(?:as )?(?:mentioned|stated|described) in |according to |from |see |ref: )?"
     r"(?:passage|doc|document|source)s? ?\d[\d, &and]{0,14}[)\]]",
     rf",? (?:according to|as (?:stated|mentioned|described) in) {_SOURCE}(?=[.,])",
 )
 PASSAGE_LABEL = _pattern(r"\b(?:passage|document|source) \d+:")
 CONNECTIVE = _pattern(
     r"(?:(?:and|but|so|however|therefore|thus|though|although|while|because|since|also|finally"
-    r"|additionally|moreover|in addition),? )+"
+    r"|additionally|moreover|furthermore|in addition|overall|in conclusion|in other words"
+    r"|on the other hand|in contrast|for example|for instance),? |(?:first|next|then|lastly), )+"
 )
+# A classifier would look for what came before "However," or "Next," in the source.
+LINK_TO_THE_LAST = _pattern(rf"^(?:{CONNECTIVE.pattern})(?<=, )")
 # Where one clause may end and another begin.
 CLAUSE_END = _pattern(
     r"[.!?;] ",
@@ -57,7 +63,9 @@ CLAUSE_END = _pattern(
 )
 
 _NOT = r"(?: not|n't|not) (?:\w+ly )?"
-_KNOWLEDGE = r"(?:information|details?|data|access|answer|idea|knowledge|context|mention)\b"
+_KNOWLEDGE = (
+    r"(?:information|details?|data|access|answer|idea|knowledge|context|mention|instructions)\b"
+)
 _TELL = r"(?:know|answer|say|tell|find|determine|confirm|verify|locate|help|assist|comment|respond)"
 _MENTION = (
     r"(?:contain|mention|specif|provid|say|stat|includ|address|cover|offer|discuss|giv|ha[sv]"
@@ -72,19 +80,27 @@ REFUSAL = _pattern(
     rf"|(?:has|have|contains?|gives?|makes?|provides?) no(?: \w+)? {_KNOWLEDGE}"
     r"|(?:is|are) (?:insufficient|silent|not (?:enough|sufficient)))",
     rf"(?:it|they) do(?:es)?{_NOT}"
-    rf"(?:mention|specify|(?:provide|contain)(?: \w+){{0,2}} (?:{_KNOWLEDGE}|instructions))",
-    rf"(?:none of|nothing in) {_SOURCE} {_MENTION}",
+    rf"(?:mention|specify|explain|(?:provide|contain)(?: \w+){{0,2}} {_KNOWLEDGE})",
+    rf"(?:none of|nothing in) {_SOURCE} (?:\w+ly )?{_MENTION}",
     r"(?:there(?:'s| is| are) )?(?:no|not enough|insufficient)(?: \w+ic| relevant)? "
     r"(?:information|mention|details)"
     r"(?: (?:about|on|of|regarding|in|to|was found|available)\b|\W*$)",
     rf"(?:\S+ ){{1,8}}(?:is|are|was){_NOT}{_MENTION} (?:in|by) {_SOURCE}",
-    r"(?:\S+ ){1,4}(?:cannot|can't) be (?:answered|determined from)",
+    r"(?:\S+ ){1,4}(?:cannot|can't) be (?:answered|determined (?:from|wh\w+|if|how))",
     r"it(?: is|'s) (?:not possible|impossible) to (?:answer|say|tell|determine|provide an?\b)",
     r"(?:das )?(?:weiß ich|ich weiß (?:es |das )?)\s?(?:leider )?nicht",
     r"je ne sais pas|no (?:lo )?sé\b",
     r"(?:dazu )?(?:habe ich|ich habe) (?:leider |dazu )*keine Informationen|non lo so|não sei",
     r"(?:我不知道|我?无法回答|わかりません|я не знаю|ik weet het niet)",
 )
+
+# These link a sentence to others, or speak of the answer and its source. They state nothing.
+_FRAMING = """
+according additionally also although answer answers based finally following
+furthermore given however information mentioned mentions meanwhile moreover next overall passage
+passages provide provided provides question ref suggests therefore though thus whereas
+"""
+_FRAMING_WORDS = frozenset(_FRAMING.split())
 
 # With these a lead-in only names what follows.
 LEAD_IN_WORDS = stems_in(
@@ -115,6 +131,15 @@ _TOPIC = _pattern(
 _REQUEST = _pattern(
     r"(?:could|can|would) you (?:please )?(?:tell me|clarify|specify|rephrase)\D*\?$"
 )
+
+
+def needing_support(words: Sequence[str]) -> list[bool]:
+    """Tell for each word of a claim whether its source should have it.
+
+    Words that only frame a statement need none, unless they are all that the claim has.
+    """
+    stating = [has_content(word) and word.lower() not in _FRAMING_WORDS for word in words]
+    return stating if any(stating) else list(map(has_content, words))
 
 
 def is_pleasantry(clause: str) -> bool:

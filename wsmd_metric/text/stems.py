@@ -5,7 +5,10 @@ from functools import lru_cache
 
 from .stop_words import STOP_WORDS
 
-_ENDING = re.compile(r"(?<=\w{3})(?:'s|ies|ied|ing|ed|es|s|e|y)$")
+_ENDING = re.compile(
+    r"(?<=\w{3})(?:'s|ies|ied|ings?|ed|es|(?<!s)s|e|y)$"
+    r"|(?<=\w{2}([bgmnpt]))\1(?:ings?|ed)$"  # as in "stopped"
+)
 _LONGEST = 7  # letters; beyond them, words mostly differ by an ending of some language
 
 
@@ -21,3 +24,8 @@ def stems_in(text: str) -> frozenset[str]:
     """Return the stems of a text's words, without its stop words."""
     words = re.findall(r"\w+(?:['.]\w+)*", text.casefold())
     return frozenset(stem(word) for word in words if word not in STOP_WORDS)
+
+
+def has_content(word: str) -> bool:
+    """Tell whether a word is neither a stop word nor punctuation."""
+    return word.lower() not in STOP_WORDS and any(map(str.isalnum, word))
