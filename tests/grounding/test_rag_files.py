@@ -10,6 +10,7 @@ import pytest
 import wsmd_metric
 from tests.support import SMALL_CLASSIFIER, write_csv
 from wsmd_metric import Trouble
+from wsmd_metric.common.forms import passages_of
 from wsmd_metric.common.rows import Against, as_rows
 from wsmd_metric.files.pairs import open_pairs
 from wsmd_metric.files.table import ReadError
@@ -45,7 +46,6 @@ def rows_in(path):
         [{"role": "user", "content": text} for text in PASSAGES],
         json.dumps(PASSAGES),
         str(tuple(PASSAGES)),
-        str(PASSAGES).replace(" ", "\xa0"),
         str(DOCUMENTS),
         "["
         + ", ".join(f"Document(metadata={{}}, page_content={text!r})" for text in PASSAGES)
@@ -170,3 +170,12 @@ def test_an_interrupted_run_resumes(checker, wsmd, tmp_path):
         row[0] for row in rows[1:]
     ]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "b.jsonl"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["['A (b)' '2\xa0000']", "['A (b)', '2\xa0000']", '["A (b)",\xa0"2\xa0000"]'],
+    ids=["NumPy", "Python", "JSON with a no-break space"],
+)
+def test_a_list_that_is_written_out_keeps_its_texts(written):
+    assert passages_of(written) == ["A (b)", "2\xa0000"]

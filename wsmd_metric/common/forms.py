@@ -15,6 +15,7 @@ _ABOUT_A_DOCUMENT = re.compile(
     r"\w*id_?|meta(data)?|source|\w*score|title|ur[li]|page|rank|type|role|embedding|mimetype"
 )
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_BETWEEN_ITEMS = re.compile(r"(?<=[,:])\xa0")  # no parser takes a no-break space there
 _ROLES = {"ai": "assistant", "human": "user"}  # as LangChain names them
 
 
@@ -61,12 +62,13 @@ def passages_of(source: Any) -> list[Any]:
 
 def written_out(text: str) -> Any:
     """Return the passages or the messages that a text spells as JSON or Python, else the text."""
-    if text.lstrip().startswith(("[", "(", "{")):
+    spelled = _BETWEEN_ITEMS.sub(" ", text).strip()
+    if spelled.startswith(("[", "(", "{")):
         for parse in (json.loads, _literal):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                value = parse(text.replace("\xa0", " ").strip())
+                value = parse(spelled)
                 items = value if isinstance(value, list | tuple) else [value]
-                is_worded = text.lstrip()[0] != "(" or isinstance(value, tuple)
+                is_worded = spelled[0] != "(" or isinstance(value, tuple)
                 return value if is_worded and all(map(_is_passage, items)) else text
     return text
 
@@ -74,7 +76,7 @@ def written_out(text: str) -> Any:
 def _literal(text: str) -> Any:
     """Read Python's form of a value, and `Document(page_content="...")` as its keywords."""
     # NumPy sets the texts of an array apart by white space alone.
-    if "(" not in text[:20] and re.fullmatch(rf"\[\s*(?:(?:{QUOTED})\s*)+\]", text):
+    if re.fullmatch(rf"\[\s*(?:(?:{QUOTED})\s*)+\]", text):
         return [ast.literal_eval(item) for item in re.findall(QUOTED, text)]
     return ast.literal_eval(_CallsAsKeywords().visit(ast.parse(text, mode="eval")))
 

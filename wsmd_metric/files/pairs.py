@@ -1,12 +1,11 @@
 """A table read as pairs of texts: the one reader behind every command."""
 
 import ast
-import json
 import math
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -182,10 +181,7 @@ def _spoken(cell: Any, role: str) -> Any:
 def _items(cell: Any, unpack: bool) -> list[Any]:
     """Return the texts in a cell. With `unpack`, a list may be written out as text."""
     if unpack and isinstance(cell, str) and _LIST.fullmatch(cell.strip(" ")):
-        with suppress(ValueError):
-            return json.loads(cell)
-        with suppress(SyntaxError, ValueError):
-            return [ast.literal_eval(item) for item in re.findall(forms.QUOTED, cell)]
+        cell = forms.written_out(cell)
     return cell if isinstance(cell, list) else [cell]
 
 
