@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.support import SMALL, run_python
+from tests.support import SMALL, run_python, small_sentence_transformer
 
 TEXTS = ["The dog chased the postman."], ["The postman chased the dog."]
 
@@ -17,6 +17,7 @@ TEXTS = ["The dog chased the postman."], ["The postman chased the dog."]
 def test_cached_models_send_no_request(strict, small):
     """So it does not matter whether the Hub answers, refuses or hangs."""
     requests = []
+    small_sentence_transformer()
 
     class Refusing(BaseHTTPRequestHandler):
         def parse_request(self):
@@ -30,6 +31,8 @@ try:
     WSMD(model="nobody/nothing", local_files_only=True)
 except OSError:
     WSMD(model={SMALL!r}, local_files_only=True)
+from wsmd_metric.sentence_transformers import WSMDModel
+WSMDModel({SMALL!r})
 """
     with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()

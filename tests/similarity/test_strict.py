@@ -183,15 +183,14 @@ def test_files_evaluate_and_evaluators(strict, wsmd, tmp_path):
         predictions=[row[0] for row in rows[1:]], references=[SAFE] * 2
     )
     assert written == pytest.approx(result["wsmd_contradictions"]) and written[0] > 0.9 > written[1]
-    triples, model = (
-        list(zip(*FACTS.values(), strict=True)),
-        SentenceTransformer(strict.settings.model),
-    )
+    opposites = "The door is open.", "The door is not closed.", "The door is closed."
+    triples = list(zip(*FACTS.values(), opposites, strict=True))
+    model = SentenceTransformer(strict.settings.model)
     accuracy = [
         WSMDTripletEvaluator(*triples, preset=one)(model)["wsmd_accuracy"]
         for one in ("strict", "default")
     ]
-    assert accuracy[0] == 1 >= accuracy[1]
+    assert accuracy[0] == 1 > accuracy[1]
 
 
 @pytest.mark.full

@@ -4,26 +4,25 @@ import json
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 import transformers
-from huggingface_hub import constants, try_to_load_from_cache
 
 from ..common.notices import warn
 from .classifier import Classifier
 from .encoder import Encoder
+from .hub import cache_first, cache_knows, without_telemetry
 from .options import ClassifierOptions, ModelOptions
 from .tokens import lower_casing, require_vocabulary
 from .twin import text_encoder_of
 
 _in_use: weakref.WeakValueDictionary[tuple[Any, ...], Any] = weakref.WeakValueDictionary()
 _loading = threading.Lock()
-Fetched = TypeVar("Fetched")
 _EFFICIENT_LOADING = "FSDP_CPU_RAM_EFFICIENT_LOADING"
 _SENTENCE_CONFIG = "sentence_bert_config.json"
 
@@ -125,13 +124,6 @@ def _source(options: ModelOptions) -> dict[str, Any]:
     return {name: getattr(options, name) for name in names} | {"subfolder": options.subfolder or ""}
 
 
-def _cache_first(fetch: Callable[..., Fetched], source: dict[str, Any]) -> Fetched:
-    """Ask the Hub only for what the cache lacks, since without a network each request hangs."""
-    with suppress(OSError, ValueError):
-        return fetch(**source | {"local_files_only": True})
-    return fetch(**source)
-
-
 def _load(
     kind: Any, name: str, source: dict[str, Any], with_tokenizer: bool = True, **more: Any
 ) -> tuple[Any, Any, set[str]]:
@@ -154,13 +146,13 @@ def _load(
             **more,
         )
 
-    with _quietly(), _outside_any_trainer(), _without_telemetry():
+    with _quietly(), _outside_any_trainer():
         try:
-            model, report = _cache_first(load, source)
+            model, report = cache_first(load, source)
         except (OSError, ValueError) as error:
             cause = f"Cannot load model {name!r} as a folder or a Hub name: {error}"
             raise OSError(cause) from error
-        tokenizer = _cache_first(load_tokenizer, source) if with_tokenizer else None
+        tokenizer = cache_first(load_tokenizer, source) if with_tokenizer else None
     return model, tokenizer, set(report["missing_keys"])
 
 
@@ -190,10 +182,9 @@ def _lower_cases(options: ModelOptions) -> bool:
 def _hub_model_lower_cases(name: str, **source: Any) -> bool:
     file = Path(source["subfolder"], _SENTENCE_CONFIG).as_posix()
     try:
-        # The cache also remembers that a file does not exist.
-        if try_to_load_from_cache(name, file, source["cache_dir"], source["revision"]) is not None:
+        if cache_knows(name, file, source["cache_dir"], source["revision"]):
             source |= {"local_files_only": True}
-        with _without_telemetry():
+        with without_telemetry():
             config = transformers.utils.cached_file(name, _SENTENCE_CONFIG, **source)
     except (OSError, ValueError):  # most models have none, and loading reports any other fault
         return False
@@ -202,16 +193,6 @@ def _hub_model_lower_cases(name: str, **source: Any) -> bool:
 
 def _random_weights(name: str, key: str) -> ValueError:
     return ValueError(f"Model {name!r} has no weights for {key}; its scores would be random.")
-
-
-@contextmanager
-def _without_telemetry() -> Iterator[None]:
-    """For its telemetry, huggingface_hub sends a request even under `local_files_only`."""
-    was_disabled, constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_TELEMETRY, True
-    try:
-        yield
-    finally:
-        constants.HF_HUB_DISABLE_TELEMETRY = was_disabled
 
 
 @contextmanager

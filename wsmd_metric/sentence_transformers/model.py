@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from huggingface_hub import snapshot_download
 from sentence_transformers import SentenceTransformer
 
 from ..common import inputs
@@ -16,6 +15,7 @@ from ..scorer import WSMD
 from ..storage.encoded import EncodedText
 from ..storage.scorer_folder import INDEX
 from .guards import guarded, refuse_vectors
+from .loading import folder_within, load_model
 
 _PAIRS_AT_ONCE = 1024
 _PROMPT_NAMES = {"query": ["query"], "document": ["document", "passage", "corpus"]}
@@ -51,18 +51,10 @@ class WSMDModel:
         preset = options.pop("preset", None)
         if isinstance(model, str | Path):
             if subfolder := options.pop("subfolder", None):
-                model = _folder_within(model, subfolder, options)
+                model = folder_within(model, subfolder, options)
             if preset is None and (Path(model) / INDEX).is_file():
                 preset = Path(model)
-            model = SentenceTransformer(
-                str(model),
-                device=options.pop("device", None),
-                revision=options.pop("revision", None),
-                trust_remote_code=options.pop("trust_remote_code", False),
-                token=options.get("token"),
-                cache_folder=options.get("cache_dir"),
-                local_files_only=options.get("local_files_only", False),
-            )
+            model = load_model(str(model), options)
         if getattr(model, "transformers_model", None) is None:
             raise TypeError(
                 "model must be a name, a folder or a SentenceTransformer built on a transformers "
@@ -316,22 +308,6 @@ class WSMDModel:
         if self.scorer.needs_fit or not len(items) or isinstance(items[0], EncodedText):
             return items
         return (encode or self.encode)(items)
-
-
-def _folder_within(model: str | Path, subfolder: str, options: dict[str, Any]) -> Path:
-    """Return a folder inside a local model or a Hub repository, downloaded if need be."""
-    if not Path(model).is_dir():
-        model = snapshot_download(
-            str(model),
-            revision=options.pop("revision", None),
-            token=options.get("token"),
-            cache_dir=options.get("cache_dir"),
-            local_files_only=options.get("local_files_only", False),
-            allow_patterns=f"{subfolder}/*",
-        )
-    if not Path(model, subfolder).is_dir():
-        raise FileNotFoundError(f"{model} has no subfolder {subfolder!r}.")
-    return Path(model, subfolder)
 
 
 def _refuse_unused(arguments: dict[str, Any]) -> None:
