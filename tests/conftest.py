@@ -17,6 +17,8 @@ os.environ["HF_MODULES_CACHE"] = _modules.name
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+gc.set_threshold(200_000)  # each full collection walks all of torch and transformers
+
 if "PYTEST_XDIST_WORKER" in os.environ:  # threads that outnumber the cores wait on each other
     torch.set_num_threads(1)
     threadpoolctl.threadpool_limits(1)
@@ -35,10 +37,6 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.full)
 
 
-def pytest_collection_finish():
-    gc.freeze()  # else each full collection walks all of torch and transformers again
-
-
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright
@@ -46,7 +44,7 @@ def browser():
     with sync_playwright() as playwright:
         only_this_machine = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[only_this_machine]
+            executable_path=shutil.which("chromium"), args=[only_this_machine, "--disable-gpu"]
         )
 
 

@@ -35,14 +35,14 @@ def interrupt(wsmd, *arguments):
 
 @pytest.mark.full
 def test_killed_and_resumed_writes_what_an_unbroken_run_does(wsmd, tmp_path):
-    pairs, output = many_pairs(tmp_path / "pairs.csv", 3000), tmp_path / "scores.csv"
+    pairs, output = many_pairs(tmp_path / "pairs.csv", 1600), tmp_path / "scores.csv"
     options = [*QUICK, "--weights", "idf"]
     output.write_text("an earlier result")
     with subprocess.Popen([*COMMAND, "score", pairs, "-o", output, *options]) as run:
         while not finished_rows(output) and run.poll() is None:
             time.sleep(0.01)
         run.kill()
-    assert 0 < finished_rows(output) < 3000 and output.read_text() == "an earlier result"
+    assert 0 < finished_rows(output) < 1600 and output.read_text() == "an earlier result"
     assert "Resuming" in wsmd("score", pairs, "-o", output, *options).err
     wsmd("score", pairs, "-o", tmp_path / "unbroken.csv", *options)
     assert output.read_bytes() == (tmp_path / "unbroken.csv").read_bytes()

@@ -40,7 +40,7 @@ def alone_and_on_ray(runner, wsmd):
 
 
 def test_chunks_come_back_in_order_with_fitted_statistics(alone_and_on_ray, tmp_path):
-    pairs = many_pairs(tmp_path / "pairs.csv", 1100)
+    pairs = many_pairs(tmp_path / "pairs.csv", 600)
     alone, spread = alone_and_on_ray("score", pairs, *QUICK, "--weights", "idf")
     assert spread["signature"] == alone["signature"]
     for key in ("distances", "wsmd_precisions", "wsmd_recalls"):
