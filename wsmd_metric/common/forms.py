@@ -62,8 +62,8 @@ def passages_of(source: Any) -> list[Any]:
 
 def written_out(text: str) -> Any:
     """Return the passages or the messages that a text spells as JSON or Python, else the text."""
-    spelled = _BETWEEN_ITEMS.sub(" ", text).strip()
-    if spelled.startswith(("[", "(", "{")):
+    if text.lstrip().startswith(("[", "(", "{")):
+        spelled = _BETWEEN_ITEMS.sub(" ", text).strip()
         for parse in (json.loads, _literal):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 value = parse(spelled)

@@ -24,6 +24,11 @@ def cache_knows(name: str, file: str, cache_dir: str | None, revision: str | Non
     return False
 
 
+def adapter_source(local_files_only: bool, cache_dir: str | None) -> dict[str, Any]:
+    """With PEFT installed, transformers asks the Hub for an adapter unless told these again."""
+    return {"local_files_only": local_files_only, "cache_dir": cache_dir}
+
+
 @contextmanager
 def without_telemetry() -> Iterator[None]:
     """For its telemetry, huggingface_hub sends a request even under `local_files_only`."""

@@ -16,7 +16,7 @@ import transformers
 from ..common.notices import warn
 from .classifier import Classifier
 from .encoder import Encoder
-from .hub import cache_first, cache_knows, without_telemetry
+from .hub import adapter_source, cache_first, cache_knows, without_telemetry
 from .options import ClassifierOptions, ModelOptions
 from .tokens import lower_casing, require_vocabulary
 from .twin import text_encoder_of
@@ -135,13 +135,11 @@ def _load(
         return tokenizer
 
     def load(**where: Any) -> Any:
-        # With PEFT installed, transformers asks the Hub for an adapter unless told this again.
-        adapter = {key: where[key] for key in ("local_files_only", "cache_dir")}
         return kind.from_pretrained(
             name,
             dtype=torch.float32,
             output_loading_info=True,
-            adapter_kwargs=adapter,
+            adapter_kwargs=adapter_source(where["local_files_only"], where["cache_dir"]),
             **where,
             **more,
         )

@@ -6,7 +6,7 @@ from typing import Any
 from huggingface_hub import snapshot_download
 from sentence_transformers import SentenceTransformer
 
-from ..models.hub import cache_first, cache_knows, without_telemetry
+from ..models.hub import adapter_source, cache_first, cache_knows, without_telemetry
 
 
 def load_model(name: str, options: dict[str, Any]) -> SentenceTransformer:
@@ -15,8 +15,6 @@ def load_model(name: str, options: dict[str, Any]) -> SentenceTransformer:
     device, remote = options.pop("device", None), options.pop("trust_remote_code", False)
 
     def load(local_files_only: bool) -> SentenceTransformer:
-        # With PEFT installed, transformers asks the Hub for an adapter unless told this again.
-        adapter = {"local_files_only": local_files_only, "cache_dir": cache_dir}
         return SentenceTransformer(
             name,
             device=device,
@@ -25,7 +23,7 @@ def load_model(name: str, options: dict[str, Any]) -> SentenceTransformer:
             token=options.get("token"),
             cache_folder=cache_dir,
             local_files_only=local_files_only,
-            model_kwargs={"adapter_kwargs": adapter},
+            model_kwargs={"adapter_kwargs": adapter_source(local_files_only, cache_dir)},
         )
 
     source = {"local_files_only": options.get("local_files_only", False)}
