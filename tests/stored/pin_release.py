@@ -25,7 +25,7 @@ from sentence_transformers import SentenceTransformer
 import wsmd_metric
 from wsmd_metric import WSMD
 from wsmd_metric.cli import main as command
-from wsmd_metric.jobs import chunks
+from wsmd_metric.jobs import chunks, grounding_job
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 
 SMALL = {"model": "sentence-transformers/all-MiniLM-L6-v2"}
@@ -54,7 +54,6 @@ DOCUMENTS = [
 PAIRS = FIRST_RELEASE["pairs"] | {"documents": DOCUMENTS}
 FIRST, SECOND = zip(*PAIRS["en"], strict=True)
 VARIED_OPTIONS = [
-    {"structure_weight": 0},
     {"structure_weight": 0.9},
     {"embedding_layer": 2},
     {"weights": "uniform"},
@@ -84,6 +83,7 @@ def cases():
             yield preset, {"lang": lang}, lang
     yield "default", {"lang": "es-MX"}, "documents"
     yield "default", SMALL, "en"  # its heads come from the probe
+    yield "default", SMALL | {"structure_weight": 0}, "documents"
     for options in VARIED_OPTIONS:
         yield "default", TWO_HEADS | options, "documents"
     for preset in ("paper-wmd", "paper-wrd", "paper-smd"):
@@ -169,6 +169,17 @@ def interrupt_a_job(folder, *flags):
     (folder / "scores.csv.partial" / "lock").unlink(missing_ok=True)
 
 
+def interrupt_a_grounding_job(folder, scorer):
+    """It also has the claims of its first chunk."""
+    folder.mkdir()
+    rows = [[f"The hall has {seats} seats.", "The hall has 12 seats."] for seats in range(2, 22)]
+    pairs = write_pairs(folder / "pairs.csv", rows)
+    calls = iter([grounding_job.as_ledger_rows, mock.Mock(side_effect=KeyboardInterrupt)])
+    with mock.patch.object(grounding_job, "as_ledger_rows", lambda *given: next(calls)(*given)):
+        run("ground", pairs, "-o", folder / "claims.jsonl", "--preset", scorer)
+    (folder / "claims.jsonl.partial" / "lock").unlink(missing_ok=True)
+
+
 def save_scorers(folder, scratch):
     """Return what each saved scorer gives."""
     for kind, thing in [*things_to_save(), ("trained", trained_model(scratch))]:
@@ -196,6 +207,7 @@ def main(commit, folder, scratch):
 
     interrupt_a_job(folder / "job")
     interrupt_a_job(folder / "job-paper", "--preset", folder / "paper-smd")
+    interrupt_a_grounding_job(folder / "job-grounding", folder / "grounding")
     pairs = write_pairs(Path(scratch, "pairs.csv"), PAIRS["en"])
     run("score", pairs, "-o", folder / "baseline.csv")
     WSMD("strict").explain("Ann paid Tom.", "Tom paid Ann.").save(folder / "explanation.json")
