@@ -64,7 +64,7 @@ test-oldest:
 	.venv-oldest/bin/$(INSTALL) $(TORCH) pytest hypothesis accelerate -e . \
 		$$(grep -oE '(numba|(sentence-)?transformers)>=[0-9.]+' setup.cfg | tr '>' '=')
 	.venv-oldest/bin/python -m pytest tests/sentence_transformers/test_sentence_transformers.py \
-		tests/comparing tests/models
+		tests/method tests/models
 
 check-install: wheel
 	PYTHON=$(PYTHON) bash .ci/check-install "$(TORCH)" $(CURDIR)/dist/*.whl

@@ -16,7 +16,7 @@ from wsmd_metric import WSMD, WSMDWarning
 from . import data, peers
 from .measuring import print_table
 from .quality import measures
-from .sharing import shared_models
+from .model_cache import cached_models
 from .suite import Task
 
 Mangle = Callable[[list[str], random.Random], str]
@@ -91,7 +91,7 @@ def shares_that_match(similarities: np.ndarray) -> np.ndarray:
 
 def rows() -> Iterator[list[str]]:
     outputs, scorers = task(), [WSMD("default"), WSMD("strict")]
-    with shared_models(scorers):
+    with cached_models():
         columns = [measures(scorer, outputs)[0] for scorer in scorers]
     columns.append(peers.kept(peers.bertscore, outputs, peers.bertscore_model("en"))[2])
     by_kind = 100 * np.column_stack(list(map(shares_that_match, columns)))

@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 from wsmd_metric import WSMD, WSMDWarning
-from wsmd_metric.common.grouping import in_groups
 from wsmd_metric.grounding.claims import LEAST_SUPPORT
+from wsmd_metric.plumbing.grouping import in_groups
 
 from . import data, polite_sentences
 from .measuring import Table, alternate, in_new_process, print_tables, ratio, remembered

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from wsmd_metric.common.signatures import digest
+from wsmd_metric.options.signatures import digest
 
 Table = tuple[Sequence[str], Callable[[], Iterable[Sequence[object]]]]  # a header, and its rows
 

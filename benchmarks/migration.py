@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from wsmd_metric import WSMD, HeadScores, WSMDWarning
-from wsmd_metric.scoring.calibration import features
+from wsmd_metric.method.calibration import features
 from wsmd_metric.storage.migrate import TERM_MAPS
 
 from . import data

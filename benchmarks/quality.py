@@ -14,13 +14,13 @@ import numpy as np
 from scipy.special import softmax
 
 from wsmd_metric import WSMD, WSMDWarning
+from wsmd_metric.claims.verdicts import LIKELY
 from wsmd_metric.scorer import engine_of
-from wsmd_metric.scoring.results import LIKELY
 from wsmd_metric.text.document import sentences_of
 
 from . import data, peers, suite
 from .measuring import Table, alternate, print_tables, ratio, remembered
-from .sharing import shared_models
+from .model_cache import cached_models
 from .suite import Task
 
 # BERTScore and the classifiers score only the first rows of these sets.
@@ -78,7 +78,7 @@ def is_left_out(column: str, task: Task) -> bool:
 def our_scores(name: str, rows: int) -> dict[str, np.ndarray]:
     task = suite.load(name).take(slice(rows))
     of_lang = {k: one for k, one in scorers(task.lang).items() if not is_left_out(k, task)}
-    with shared_models(list(of_lang.values())):
+    with cached_models():
         found = {column: measures(scorer, task) for column, scorer in of_lang.items()}
         if "`strict`" in of_lang:
             found[_NLI] = entailment_alone(of_lang["`strict`"], task)[None]

@@ -9,10 +9,10 @@ import numpy as np
 import torch
 
 from wsmd_metric import WSMD
-from wsmd_metric.common.grouping import in_padded_batches
-from wsmd_metric.common.options import Head
 from wsmd_metric.models.classifier import Classifier
 from wsmd_metric.models.encoder import Batch
+from wsmd_metric.options.declaring import Head
+from wsmd_metric.plumbing.grouping import in_padded_batches
 from wsmd_metric.scorer import engine_of
 
 

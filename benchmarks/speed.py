@@ -20,7 +20,7 @@ import torch
 from wsmd_metric import WSMD, WSMDWarning, tune
 from wsmd_metric.analysis.agreement import ranking_quality
 from wsmd_metric.models.taps import Taps
-from wsmd_metric.presets.table import ENGLISH_MODEL
+from wsmd_metric.scoring.presets import ENGLISH_MODEL
 
 from . import data, peers, solver
 from .measuring import Table, alternate, in_new_process, print_tables, ratio

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from wsmd_metric import WSMD, WSMDWarning
-from wsmd_metric.scoring.results import LIKELY
+from wsmd_metric.claims.verdicts import LIKELY
 
 from . import data, suite
 from .measuring import Table, print_tables

@@ -27,7 +27,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wsmd_metric import WSMDWarning
 from wsmd_metric.analysis.agreement import ranking_quality
-from wsmd_metric.presets.table import ENGLISH_MODEL
+from wsmd_metric.scoring.presets import ENGLISH_MODEL
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 
 from . import data, quality, suite

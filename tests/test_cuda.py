@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from wsmd_metric import WSMD, WSMDWarning, tune
 from wsmd_metric.models.loading import open_encoder
-from wsmd_metric.presets.table import ENGLISH_MODEL
+from wsmd_metric.scoring.presets import ENGLISH_MODEL
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")

@@ -10,18 +10,21 @@ PACKAGE = ROOT / "wsmd_metric"
 
 # A part may import only from the lines above its own.
 LAYERS = [
-    {"common"},
+    {"plumbing"},
+    {"options"},
+    {"inputs"},
+    {"language"},
     {"text", "models", "transport", "files"},
     {"encoding"},
-    {"scoring"},
+    {"claims"},
     {"explain"},
-    {"comparing"},
+    {"method"},
 ]
 PRODUCTS = {"similarity", "paper", "grounding"}
 FLOW = [
     *LAYERS,
     PRODUCTS,
-    {"presets", "sample"},
+    {"scoring", "sample"},
     {"storage"},
     {"scorer"},
     {"analysis"},

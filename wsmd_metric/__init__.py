@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .common.notices import LongTextError, Trouble, WSMDWarning
-from .common.signatures import short_signature
 from .integrations.registration import METRIC_PATH, register
 from .models.shape import ModelShape
-from .presets.settings import Settings
-from .presets.table import PRESETS
+from .options.signatures import short_signature
+from .plumbing.notices import LongTextError, Trouble, WSMDWarning
+from .scoring.presets import PRESETS
+from .scoring.settings import Settings
 
 if TYPE_CHECKING:
     from .analysis.comparison import Comparison, Difference, compare
@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     from .integrations.harness import harness_metrics
     from .integrations.rewards import reward
     from .integrations.trainer import trainer_metrics
+    from .method.calibration import Calibration
+    from .method.results import HeadScores, Hit, Scores
     from .reporting import Report, report
     from .sample import paws_sample
     from .scorer import WSMD
-    from .scoring.calibration import Calibration
-    from .scoring.results import HeadScores, Hit, Scores
     from .storage.encoded import EncodedCorpus, EncodedText
     from .transport import ConvergenceWarning
     from .tuning import Tuning, calibrate, tune
@@ -60,8 +60,8 @@ _BY_MODULE = {
     ".integrations.rewards": ("reward",),
     ".sample": ("paws_sample",),
     ".scorer": ("WSMD",),
-    ".scoring.calibration": ("Calibration",),
-    ".scoring.results": ("HeadScores", "Hit", "Scores"),
+    ".method.calibration": ("Calibration",),
+    ".method.results": ("HeadScores", "Hit", "Scores"),
     ".integrations.trainer": ("trainer_metrics",),
     ".transport": ("ConvergenceWarning",),
     ".tuning": ("Tuning", "calibrate", "tune"),

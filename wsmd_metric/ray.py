@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .common.notices import Trouble
 from .jobs.on_ray import for_workers, worker_pool
+from .plumbing.notices import Trouble
 from .scorer import WSMD, for_parts
 
 __all__ = ["ScoreBatch", "score_dataset"]

@@ -7,25 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from .common import inputs
-from .common.notices import progress_bar, warn
-from .common.options import Head
-from .common.rows import Against, as_pair_rows, as_rows
-from .common.signatures import short_signature
-from .comparing.references import RowPairs
-from .comparing.search import nearest
-from .comparing.variability import attention_variability
+from .encoding.fitting import fit_statistics
 from .explain.result import Explanation
 from .grounding.result import Grounding
+from .inputs import validation
+from .inputs.rows import Against, as_pair_rows, as_rows
+from .method.calibration import Calibration
+from .method.references import RowPairs
+from .method.results import HeadScores, Hit, Scores
+from .method.search import nearest
+from .method.variability import attention_variability
 from .models.shape import ModelShape
-from .presets.arguments import Arguments, takes_the_arguments_of
-from .presets.engine import Engine, open_engine
-from .presets.measures import require_calibratable
-from .presets.recipe import Recipe
-from .presets.settings import Settings
-from .scoring.calibration import Calibration
-from .scoring.fitting import fit_statistics
-from .scoring.results import HeadScores, Hit, Scores
+from .options.declaring import Head
+from .options.signatures import short_signature
+from .plumbing.notices import progress_bar, warn
+from .scoring.arguments import Arguments, takes_the_arguments_of
+from .scoring.engine import Engine, open_engine
+from .scoring.gate import require_calibratable
+from .scoring.recipe import Recipe
+from .scoring.settings import Settings
 from .storage.encoded import EncodedCorpus, EncodedText, as_corpora, open_corpus, search_index
 from .storage.scorer_folder import engine_for, open_scorer, write_scorer
 
@@ -247,7 +247,7 @@ class WSMD:
         """
         engine = engine_of(self)
         if engine.against is Against.REFERENCES:
-            first, second = inputs.as_text(first, "first"), inputs.as_text(second, "second")
+            first, second = validation.as_text(first, "first"), validation.as_text(second, "second")
         rows = as_rows([first], [second], engine.against, [question])
         explanation, troubles = engine.method.explain(engine.split(rows))
         engine.tell(rows, [troubles])
@@ -279,7 +279,7 @@ class WSMD:
             For each of `heads`, a value from 0 to 1.
         """
         method = engine_of(self).comparer("attention_variability")
-        return attention_variability(method, inputs.as_texts(corpus, "corpus"))
+        return attention_variability(method, validation.as_texts(corpus, "corpus"))
 
     def encode(self, texts: Texts, *, prompt: str | None = None) -> EncodedCorpus:
         """Encode texts once, for `search`, `similarity_matrix` and `paired_similarities`.
@@ -356,7 +356,7 @@ class WSMD:
         engine = engine_of(self)
         method = engine.comparer("paired_similarities")
         ours, theirs = as_corpora(engine, {"first": first, "second": second})
-        inputs.require_same_length(first=ours, second=theirs)
+        validation.require_same_length(first=ours, second=theirs)
         return method.similarities_of(list(zip(ours.sentences, theirs.sentences, strict=True)))
 
     def search(
@@ -382,7 +382,7 @@ class WSMD:
             1
         """
         engine = engine_of(self)
-        method, top_k = engine.comparer("search"), inputs.as_count(top_k, "top_k")
+        method, top_k = engine.comparer("search"), validation.as_count(top_k, "top_k")
         asked, searched = as_corpora(engine, {"queries": queries, "corpus": corpus})
         index = search_index(searched, method)
         return [nearest(method, query, index, top_k) for query in asked.sentences]
@@ -399,7 +399,7 @@ class WSMD:
         Raises:
             ValueError: The corpus has no words, or the scorer is calibrated.
         """
-        texts = inputs.iter_texts(corpus, "corpus")
+        texts = validation.iter_texts(corpus, "corpus")
         if not self.settings.needs_corpus:
             warn("fit has no effect: these settings use no corpus statistics.")
             return self

@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .common.notices import Trouble
-from .common.rows import Against, as_others
-from .common.values import checked, flag, fraction
 from .grounding.claims import LEAST_SUPPORT
 from .grounding.view import claims_as_text
+from .inputs.rows import Against, as_others
 from .integrations.shared_scorers import shared_scorer
-from .presets.measures import contradiction_limit, require_measure
-from .presets.table import GATE_PRESET, LEAST_STRICT_SCORE, LEAST_UNCHECKED_SCORE
+from .method.results import falls_short
+from .options.values import checked, flag, fraction
+from .plumbing.notices import Trouble
 from .scorer import WSMD, engine_of
-from .scoring.gate import Gate
-from .scoring.results import falls_short
+from .scoring.gate import Gate, contradiction_limit, require_measure
+from .scoring.presets import GATE_PRESET, LEAST_STRICT_SCORE, LEAST_UNCHECKED_SCORE
 
 __all__ = ["assert_grounded", "assert_similar"]
 

@@ -15,10 +15,10 @@ from pyarrow import parquet
 
 from tests.files.test_reading import read, written
 from tests.support import SMALL, write_csv
-from wsmd_metric.common.rows import Row
 from wsmd_metric.files.pairs import open_pairs
 from wsmd_metric.files.table import ReadError, Table, distinct_names
 from wsmd_metric.files.writers import FORMATS, write_rows
+from wsmd_metric.inputs.rows import Row
 
 A, B, C = "The cat sat down.", "A cat is sitting.", "Die Katze saß."
 

@@ -6,10 +6,10 @@ import transformers
 from benchmarks import polite_sentences
 from tests.support import SMALL_CLASSIFIER
 from wsmd_metric import WSMD
+from wsmd_metric.claims.roles import declines, divide
+from wsmd_metric.language.stems import stem
 from wsmd_metric.testing import assert_grounded
 from wsmd_metric.text.document import sentences_of
-from wsmd_metric.text.framing import declines, divide
-from wsmd_metric.text.stems import stem
 
 pytestmark = pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
 

@@ -128,7 +128,7 @@ def test_empty_answers_and_sources(checker):
 
 def test_a_shared_passage_is_encoded_once(checker):
     with (
-        mock.patch("wsmd_metric.scoring.cache._CHUNK_BYTES", 1),
+        mock.patch("wsmd_metric.encoding.cache._CHUNK_BYTES", 1),
         mock.patch.object(Encoder, "encode", autospec=True, side_effect=Encoder.encode) as encode,
     ):
         checker.score([FAITHFUL, INVENTED, "Lena bakes."], [PASSAGES[:2], PASSAGES, PASSAGES[::2]])

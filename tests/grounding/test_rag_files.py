@@ -10,11 +10,11 @@ import pytest
 import wsmd_metric
 from tests.support import SMALL_CLASSIFIER, write_csv
 from wsmd_metric import Trouble
-from wsmd_metric.common.forms import passages_of
-from wsmd_metric.common.rows import Against, as_rows
 from wsmd_metric.files.pairs import open_pairs
 from wsmd_metric.files.table import ReadError
 from wsmd_metric.grounding.method import GroundingMethod
+from wsmd_metric.inputs.forms import passages_of
+from wsmd_metric.inputs.rows import Against, as_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
 

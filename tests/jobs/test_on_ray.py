@@ -12,7 +12,7 @@ import pytest
 
 from tests.jobs.test_jobs import QUICK, many_pairs
 from tests.support import PARAGRAPHS
-from wsmd_metric.common.rows import Row
+from wsmd_metric.inputs.rows import Row
 from wsmd_metric.jobs import on_ray
 from wsmd_metric.jobs.chunks import Chunk
 

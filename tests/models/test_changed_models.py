@@ -15,8 +15,8 @@ from tests.support import SMALL, STORED, small_sentence_transformer
 from wsmd_metric import WSMD
 from wsmd_metric.models import loading
 from wsmd_metric.models.fingerprint import weights_digest
-from wsmd_metric.presets.choosing import choose_options
 from wsmd_metric.scorer import engine_of
+from wsmd_metric.scoring.choosing import choose_options
 from wsmd_metric.sentence_transformers import WSMDModel, WSMDTripletEvaluator
 from wsmd_metric.storage.migrate import _first_fingerprints
 

@@ -12,7 +12,7 @@ from wsmd_metric import WSMD, WSMDWarning
 from wsmd_metric.models import twin
 from wsmd_metric.models.encoder import Encoder
 from wsmd_metric.models.loading import open_encoder
-from wsmd_metric.presets.settings import Settings
+from wsmd_metric.scoring.settings import Settings
 
 TEXTS = ["The unhurried dog chased the postman, didn't it?", "Yes.", "The postman chased the dog."]
 TINY = {
@@ -111,7 +111,7 @@ def test_stops_after_the_deepest_layer_and_encodes_a_text_once(tokenizer):
 def test_a_text_that_comes_again_in_a_later_chunk_is_not_encoded_again(small, paws):
     expected = small.distances(paws[0][:30], [paws[1][0]] * 30)
     with (
-        mock.patch("wsmd_metric.scoring.cache._CHUNK_BYTES", 1),
+        mock.patch("wsmd_metric.encoding.cache._CHUNK_BYTES", 1),
         mock.patch.object(Encoder, "encode", autospec=True, side_effect=Encoder.encode) as encode,
     ):
         found = small.distances(paws[0][:30], [paws[1][0]] * 30)

@@ -8,8 +8,8 @@ import spacy
 from benchmarks.sharing import shared_models
 from tests.support import BERT, ROOT, SMALL
 from wsmd_metric import WSMD
+from wsmd_metric.language.tables import STOP_WORDS
 from wsmd_metric.text import parsers
-from wsmd_metric.text.stop_words import STOP_WORDS
 
 pytestmark = pytest.mark.filterwarnings("ignore:Corpus statistics")
 

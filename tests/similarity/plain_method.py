@@ -14,7 +14,7 @@ import torch
 import wordfreq
 from transformers import AutoModel, AutoTokenizer
 
-from wsmd_metric.encoding.reference_texts import REFERENCE_TEXTS
+from wsmd_metric.encoding.whitening import REFERENCE_TEXTS
 
 WEIGHT = 0.5
 

@@ -10,9 +10,9 @@ from transformers import AutoModel, AutoTokenizer
 
 from tests.support import BERT, SMALL
 from wsmd_metric import WSMD
-from wsmd_metric.common.signatures import describe_heads
+from wsmd_metric.options.signatures import describe_heads
 from wsmd_metric.scorer import engine_of
-from wsmd_metric.similarity import probe
+from wsmd_metric.similarity import heads as probe
 
 
 def lent():

@@ -13,14 +13,14 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 import wsmd_metric
 from tests.support import PARAGRAPHS, SMALL, read_csv, write_csv
 from wsmd_metric import WSMD, LongTextError, Trouble, WSMDWarning
+from wsmd_metric.claims.clashes import quantities_clash
+from wsmd_metric.language.locales import number_marks
 from wsmd_metric.models.classifier import Classifier
-from wsmd_metric.presets.choosing import choose_options
-from wsmd_metric.presets.table import ENGLISH_CLASSIFIER, MULTILINGUAL_CLASSIFIER
 from wsmd_metric.scorer import engine_of
+from wsmd_metric.scoring.choosing import choose_options
+from wsmd_metric.scoring.presets import ENGLISH_CLASSIFIER, MULTILINGUAL_CLASSIFIER
 from wsmd_metric.sentence_transformers import WSMDTripletEvaluator
-from wsmd_metric.text.clashes import quantities_clash
 from wsmd_metric.text.document import sentences_of
-from wsmd_metric.text.locales import number_marks
 
 SAFE, UNSAFE = "The drug is safe for children.", "The drug is not safe for children."
 # An anchor, a faithful rewording, and a wrong fact.

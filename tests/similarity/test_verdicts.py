@@ -8,8 +8,8 @@ import pytest
 import wsmd_metric
 from tests.support import PARAGRAPHS, SMALL, read_csv, write_csv
 from wsmd_metric import WSMD
+from wsmd_metric.claims.questions import question_within
 from wsmd_metric.testing import assert_similar
-from wsmd_metric.text.questions import question_within
 
 SAFE, UNSAFE = "The drug is safe for children.", "The drug is not safe for children."
 HOW_LONG, TWO_YEARS = "How long does the warranty last?", "The warranty lasts two years."

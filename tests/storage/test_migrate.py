@@ -11,11 +11,11 @@ from transformers import AutoModel, AutoTokenizer
 
 from tests.support import SMALL, STORED, is_large, read_csv, write_csv
 from wsmd_metric import WSMD, WSMDWarning, tune
-from wsmd_metric.common.signatures import parts_of
+from wsmd_metric.options.signatures import parts_of
 from wsmd_metric.sentence_transformers import WSMDModel
 from wsmd_metric.storage.migrate import TermMap, carried_calibration, is_of_earlier_method
 
-FOLDERS = {release: STORED / f"release-{release}" for release in (1, 2, 3)}
+FOLDERS = {release: STORED / f"release-{release}" for release in (1, 2, 3, 4)}
 
 
 def stored_json(path):

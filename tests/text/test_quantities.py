@@ -2,7 +2,7 @@
 
 import pytest
 
-from wsmd_metric.scoring.results import LIKELY
+from wsmd_metric.claims.verdicts import LIKELY
 
 # A reference, the same in other words, and another value.
 QUANTITIES = [

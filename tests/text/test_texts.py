@@ -7,7 +7,7 @@ import torch
 
 from tests.support import SMALL, write_csv
 from wsmd_metric import WSMD, Trouble, WSMDWarning, compare
-from wsmd_metric.common import inputs
+from wsmd_metric.inputs import validation
 from wsmd_metric.text.document import sentences_of
 from wsmd_metric.text.normal_form import normalised
 
@@ -203,4 +203,4 @@ def test_a_long_run_of_marks_is_sorted_in_short_stretches():
 
 
 def test_labels_may_be_tensors_of_one_number():
-    assert inputs.as_labels(list(torch.tensor([1.0, 0.0]))).tolist() == [1, 0]
+    assert validation.as_labels(list(torch.tensor([1.0, 0.0]))).tolist() == [1, 0]

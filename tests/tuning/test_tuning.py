@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from tests.support import SMALL
 from wsmd_metric import METRIC_PATH, WSMD, calibrate, tune
 from wsmd_metric.analysis.agreement import ranking_quality
-from wsmd_metric.encoding.reference_texts import REFERENCE_TEXTS
+from wsmd_metric.encoding.whitening import REFERENCE_TEXTS
 from wsmd_metric.models.encoder import Encoder
 from wsmd_metric.models.loading import open_encoder
 from wsmd_metric.sample import PAWS_SAMPLE

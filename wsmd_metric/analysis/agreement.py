@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import stats
 
-from ..common.inputs import is_binary
+from ..inputs.validation import is_binary
 from .significance import Estimate, bootstrap
 
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common import inputs
-from ..common.notices import LongTextError
-from ..common.rows import Against, as_optional_texts, as_others
-from ..common.signatures import short_signature
-from ..presets.measures import require_measure
+from ..inputs import validation
+from ..inputs.rows import Against, as_optional_texts, as_others
+from ..options.signatures import short_signature
+from ..plumbing.notices import LongTextError
 from ..scorer import WSMD, engine_of
+from ..scoring.gate import require_measure
 from ..scoring.review import warn_of_troubles
 from .significance import Estimate, estimate_mean, holm, paired_p_value
 from .tables import LEVEL, Cell, as_table
@@ -206,10 +206,12 @@ def compare(
     """
     if not isinstance(systems, Mapping) or len(systems) < 2:
         raise ValueError("systems must map at least two names to their outputs.")
-    resamples = inputs.as_count(resamples, "resamples")
+    resamples = validation.as_count(resamples, "resamples")
     choices = as_others(references, engine_of(scorer).against if scorer else Against.REFERENCES)
-    outputs = {str(name): inputs.as_texts(texts, str(name)) for name, texts in systems.items()}
-    inputs.require_same_length(**{f"system {k}": v for k, v in outputs.items()}, references=choices)
+    outputs = {str(name): validation.as_texts(texts, str(name)) for name, texts in systems.items()}
+    validation.require_same_length(
+        **{f"system {k}": v for k, v in outputs.items()}, references=choices
+    )
     if len(choices) < 2:
         raise ValueError(f"A comparison needs at least 2 rows, and there are {len(choices)}.")
     asked = as_optional_texts(questions, "questions", choices, role="user")
@@ -275,16 +277,18 @@ def _of_each_system(
     if not isinstance(values, Mapping) or set(map(str, values)) != outputs.keys():
         raise ValueError(f"others[{name!r}] must map each of {', '.join(outputs)} to its rows.")
     numbers = {
-        str(key): inputs.as_numbers(rows, f"{name} of {key}") for key, rows in values.items()
+        str(key): validation.as_numbers(rows, f"{name} of {key}") for key, rows in values.items()
     }
     for system, texts in outputs.items():
-        inputs.require_same_length(**{f"system {system}": texts, f"its {name}": numbers[system]})
+        validation.require_same_length(
+            **{f"system {system}": texts, f"its {name}": numbers[system]}
+        )
     return {system: np.array(numbers[system]) for system in outputs}
 
 
 def _rows_of_groups(by: Iterable[object], references: list[Any]) -> dict[str, list[int]]:
-    names, groups = inputs.as_groups(by, "by"), defaultdict(list)
-    inputs.require_same_length(by=names, references=references)
+    names, groups = validation.as_groups(by, "by"), defaultdict(list)
+    validation.require_same_length(by=names, references=references)
     for row, name in enumerate(names):
         groups[name].append(row)
     if len(groups) > _MOST_GROUPS:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..common import inputs
+from ..inputs import validation
 from .agreement import all_correlations, ranking_quality
 from .significance import Estimate
 
@@ -64,12 +64,14 @@ def human_agreement(
     Raises:
         ValueError: The ratings are all alike, or there is only one system or segment.
     """
-    ours, theirs = np.array(inputs.as_numbers(scores, "scores")), inputs.as_labels(ratings)
+    ours, theirs = np.array(validation.as_numbers(scores, "scores")), validation.as_labels(ratings)
     named = {"systems": systems, "segments": segments}
     given = {
-        name: inputs.as_groups(column, name) for name, column in named.items() if column is not None
+        name: validation.as_groups(column, name)
+        for name, column in named.items()
+        if column is not None
     }
-    inputs.require_same_length(scores=ours, ratings=theirs, **given)
+    validation.require_same_length(scores=ours, ratings=theirs, **given)
     numbered = {name: np.unique(column, return_inverse=True)[1] for name, column in given.items()}
     segment, system = numbered.get("segments", np.arange(len(ours))), numbered.get("systems")
     if not segment.any() or (system is not None and not system.any()):
@@ -78,12 +80,12 @@ def human_agreement(
     def figures(draws: np.ndarray) -> list[dict[str, float]]:
         rows = np.repeat(np.arange(len(ours)), np.bincount(draws, minlength=len(draws))[segment])
         of_rows = all_correlations(ours[rows], theirs[rows])
-        if inputs.is_binary(theirs):
+        if validation.is_binary(theirs):
             of_rows["roc_auc"] = float(ranking_quality(ours[rows], theirs[rows]))
         return [of_rows, {} if system is None else _of_systems(ours, theirs, system, rows)]
 
     random, count = np.random.default_rng(seed), int(segment.max()) + 1
-    rounds = range(inputs.as_count(resamples, "resamples"))
+    rounds = range(validation.as_count(resamples, "resamples"))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # a resample may be constant, and give NaN
         drawn = [figures(random.integers(count, size=count)) for _ in rounds]

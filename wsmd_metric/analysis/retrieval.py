@@ -5,9 +5,9 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-from ..common.rows import Row
 from ..grounding.claims import SUPPORTED
 from ..grounding.result import Grounding
+from ..inputs.rows import Row
 from ..scorer import WSMD, engine_of
 
 # What the second scorer takes over from the checker: how to read texts, and where models are.

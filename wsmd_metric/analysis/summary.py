@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ..common import inputs
-from ..common.notices import Trouble
-from ..common.rows import as_rows
-from ..presets.choosing import against_of
+from ..inputs import validation
+from ..inputs.rows import as_rows
+from ..method.results import Scores
+from ..plumbing.notices import Trouble
 from ..scorer import WSMD, engine_of
-from ..scoring.results import Scores
+from ..scoring.choosing import against_of
 from .agreement import agreement
 
 # BERTScore's keys, and ours in their place.
@@ -62,9 +62,9 @@ def score(
         [1.0]
     """
     rows = as_rows(predictions, references, against_of(preset), questions)
-    checked = None if labels is None else inputs.as_labels(labels)
+    checked = None if labels is None else validation.as_labels(labels)
     if checked is not None:
-        inputs.require_same_length(predictions=rows, labels=checked)
+        validation.require_same_length(predictions=rows, labels=checked)
     scorer = WSMD(preset, **options)
     return summary_of(engine_of(scorer).score(rows), checked, scorer.threshold, per_row)
 
@@ -114,7 +114,7 @@ def label_figures(
     if labels is None:
         return {}
     figures = agreement(scores.similarities, labels)
-    if scores.probabilities is not None and inputs.is_binary(labels):
+    if scores.probabilities is not None and validation.is_binary(labels):
         calibrated = agreement(scores.probabilities, labels)
         calibrated["accuracy"] = float(np.mean((scores.probabilities >= threshold) == labels))
         figures |= {f"calibrated_{name}": value for name, value in calibrated.items()}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from ..common.notices import printable
+from ..plumbing.notices import printable
 from .significance import Estimate
 
 LEVEL = 0.05

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from ..files.options import ReadOptions
-from ..presets.choosing import against_of, takes_questions
-from ..presets.measures import require_measure
+from ..scoring.choosing import against_of, takes_questions
+from ..scoring.gate import require_measure
 from .flags import EVERY_PRODUCT, AsJson, Measure, PairsFile, Preset, Seed, SystemColumn, with_flags
 from .messages import say
 

@@ -8,9 +8,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..common.notices import counted
-from ..common.rows import Row
-from ..common.signatures import differences, parts_of
 from ..files import names
 from ..files.cell_values import as_number
 from ..files.columns import Roles
@@ -19,7 +16,10 @@ from ..files.pairs import FileRow, Pairs
 from ..files.sources import open_table
 from ..files.table import ReadError
 from ..files.writers import unguarded
-from ..scoring.results import falls_short
+from ..inputs.rows import Row
+from ..method.results import falls_short
+from ..options.signatures import differences, parts_of
+from ..plumbing.notices import counted
 from .messages import say
 
 if TYPE_CHECKING:

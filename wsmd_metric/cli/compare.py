@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..common.notices import printable
 from ..files.options import ReadOptions
-from ..presets.choosing import against_of, takes_questions
+from ..plumbing.notices import printable
+from ..scoring.choosing import against_of, takes_questions
 from .flags import (
     EVERY_PRODUCT,
     AsJson,

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..presets.settings import Settings
-from ..presets.table import GATE_PRESET
+from ..scoring.presets import GATE_PRESET
+from ..scoring.settings import Settings
 from .flags import EVERY_PRODUCT, PRESET_HELP, with_flags
 from .messages import say
 

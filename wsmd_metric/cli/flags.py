@@ -9,14 +9,14 @@ from typing import Annotated, Any
 
 import typer
 
-from ..comparing.options import StructureOptions
 from ..encoding.options import DocumentOptions, EncodingOptions
 from ..files.options import ReadOptions
 from ..grounding.options import GroundingOptions
+from ..method.options import StructureOptions
 from ..models.options import ClassifierOptions, ModelOptions
 from ..paper.options import PaperOptions
-from ..presets.settings import Settings
-from ..presets.table import PRESETS
+from ..scoring.presets import PRESETS
+from ..scoring.settings import Settings
 from ..similarity.options import SimilarityOptions
 
 PairsFile = Annotated[

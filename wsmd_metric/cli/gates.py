@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..common.notices import Trouble
-from ..common.rows import Against
-from ..presets.measures import contradiction_limit, require_measure
-from ..scoring.gate import Gate
+from ..inputs.rows import Against
+from ..plumbing.notices import Trouble
+from ..scoring.gate import Gate, contradiction_limit, require_measure
 from .messages import say
 
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..common.atomic import replacing
-from ..common.notices import counted
-from ..common.rows import Against
 from ..files.options import ReadOptions
 from ..grounding.options import GroundingOptions
-from ..presets.choosing import against_of
+from ..inputs.rows import Against
+from ..plumbing.atomic import replacing
+from ..plumbing.notices import counted
+from ..scoring.choosing import against_of
 from .flags import PairsFile, Restart, with_flags
 from .gates import FAILED, AllowRefusals, FailUnder, MinPassRate, RowGate
 from .messages import in_words, say

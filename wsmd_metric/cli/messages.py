@@ -4,8 +4,8 @@ import re
 import sys
 from collections.abc import Mapping
 
-from ..common.notices import printable
-from ..presets.settings import Settings
+from ..plumbing.notices import printable
+from ..scoring.settings import Settings
 
 _AS_IN_PYTHON = re.compile(r'\b([a-z_]+)=(?:"([\w-]+)"|(True|False))')
 

@@ -5,8 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ..common.atomic import remove_drafts
 from ..files.options import ReadOptions
+from ..plumbing.atomic import remove_drafts
 
 
 def refuse_overwriting(output: Path | None, reading: ReadOptions, *files: Path | None) -> None:

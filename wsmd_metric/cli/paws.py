@@ -48,7 +48,7 @@ def paws(
 
     import evaluate
 
-    from ..common.inputs import is_binary
+    from ..inputs.validation import is_binary
 
     if not is_binary(labels):
         raise ValueError("PAWS labels are 0 or 1. For graded labels, use wsmd score.")

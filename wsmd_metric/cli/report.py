@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ..common.notices import printable
-from ..common.rows import Against
 from ..files.options import ReadOptions
-from ..presets.choosing import against_of, takes_questions
+from ..inputs.rows import Against
+from ..plumbing.notices import printable
+from ..scoring.choosing import against_of, takes_questions
 from .flags import EVERY_PRODUCT, PairsFile, Preset, SystemColumn, with_flags
 from .messages import say
 from .outputs import refuse_overwriting, require_writable

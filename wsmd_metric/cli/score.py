@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..common.atomic import replacing
-from ..common.notices import counted
-from ..common.rows import Against
-from ..common.signatures import short_signature
 from ..files import writers
 from ..files.options import ReadOptions
-from ..presets.choosing import against_of, takes_questions
-from ..presets.table import GATE_PRESET
+from ..inputs.rows import Against
+from ..options.signatures import short_signature
+from ..plumbing.atomic import replacing
+from ..plumbing.notices import counted
+from ..scoring.choosing import against_of, takes_questions
+from ..scoring.presets import GATE_PRESET
 from .flags import EVERY_PRODUCT, PRESET_HELP, AsJson, PairsFile, Restart, with_flags
 from .gates import (
     FAILED,

@@ -1,6 +1,6 @@
 """The demo page, for `wsmd demo` and the Hub Space."""
 
-from ..common.extras import require
+from ..plumbing.extras import require
 
 require("gradio", "demo")
 

@@ -11,7 +11,7 @@ import gradio as gr
 
 from ..explain.html import escape
 from ..files.options import ReadOptions
-from ..presets.choosing import takes_questions
+from ..scoring.choosing import takes_questions
 from . import freshness, reading_controls, service, uploads
 from .wording import HELP, of_file, refusal
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import gradio as gr
 
-from ..presets.settings import Settings
+from ..scoring.settings import Settings
 from . import file_tab, freshness, service, wording
 from .wording import HELP
 

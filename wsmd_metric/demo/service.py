@@ -7,17 +7,17 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..common.notices import Trouble, counted
-from ..common.rows import Against
 from ..explain.html import escape
 from ..explain.markup import MOST_DRAWN_WORDS
 from ..files.options import ReadOptions
 from ..files.pairs import Pairs, open_pairs
+from ..inputs.rows import Against
 from ..jobs.job import run_job, work_folder
-from ..presets.choosing import takes_questions
-from ..presets.table import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from ..plumbing.notices import Trouble, counted
 from ..sample import PAWS_SAMPLE
 from ..scorer import WSMD, engine_of
+from ..scoring.choosing import takes_questions
+from ..scoring.presets import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from . import uploads, wording
 
 BAD_INPUT = ValueError, TypeError, OSError

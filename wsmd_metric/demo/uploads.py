@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..common.rows import Against
 from ..explain.html import table_html
 from ..explain.terminal import Table
 from ..files.columns import Roles, choose_columns, with_question
@@ -16,6 +15,7 @@ from ..files.names import PASSAGES_BY_NAME, names_two_texts, text_columns
 from ..files.options import ReadOptions
 from ..files.sources import open_table
 from ..files.table import ReadError
+from ..inputs.rows import Against
 
 MAX_FILE_BYTES = 1 << 20
 _MAX_UNPACKED_BYTES = 8 << 20

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..common.notices import Trouble
 from ..explain.html import escape
 from ..files.table import ReadError
+from ..plumbing.notices import Trouble
 from ..scoring.review import advice
 from .reading_controls import controls_for
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..common import values
-from ..common.options import choice, option
-from ..common.rows import Against
+from ..inputs.rows import Against
+from ..language.locales import number_marks
 from ..models.options import ModelOptions
-from ..text.locales import number_marks
+from ..options import values
+from ..options.declaring import choice, option
 
 
 @dataclass(frozen=True, kw_only=True)

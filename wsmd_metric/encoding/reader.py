@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 import torch
 
-from ..common.options import Head
 from ..models.encoder import Batch, Encoder
+from ..options.declaring import Head
 from .options import EncodingOptions
 from .pooling import WordBatch, pool_words
 from .splitting import SplitSentence, Splitter, SplitText

@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
-from ..common.inputs import require_within_limit
-from ..common.reasoning import answer_span
-from ..common.signatures import digest
+from ..inputs.reasoning import answer_span
+from ..inputs.validation import require_within_limit
+from ..language.frequency import WholeWordLexicon
 from ..models.encoder import Encoder
 from ..models.tokens import NO_LIMIT, Tokens
+from ..options.signatures import digest
 from ..text.document import DocumentSentence, read_document
-from ..text.frequency import WholeWordLexicon
 from ..text.letter_case import CASED_SYMBOL, telling_case
 from ..text.outline import Place
 from ..text.traced import Span, Traced

@@ -4,15 +4,15 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..common.inputs import require_within_limit
+from ..inputs.validation import require_within_limit
+from ..language.frequency import Lexicon
+from ..language.tables import STOP_WORDS
 from ..models.encoder import Encoder
 from ..models.tokens import Tokens
 from ..text.document import DocumentSentence
-from ..text.frequency import Lexicon
 from ..text.normal_form import normalised
 from ..text.outline import Place
 from ..text.parsers import Parser
-from ..text.stop_words import STOP_WORDS
 from ..text.traced import Span, Traced
 from ..text.words import NO_WORD, PLAIN_WORD, Words, bare, group_words, join_compounds
 from .chunk_reader import ChunkReader

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..text.negation import is_negation
+from ..language.negation import is_negation
+from ..language.tables import STOP_WORDS
 from ..text.numbers import value_of
-from ..text.stop_words import STOP_WORDS
 from .parts import Finding, Parts
 
 ERRORS = ("omission", "invention", "number", "name", "negation", "roles", "contradiction")

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Patch, Rectangle
 
-from ..common.notices import printable
-from ..common.plotting import Figure, as_plain_text
+from ..plumbing.notices import printable
+from ..plumbing.plotting import Figure, as_plain_text
 from .parts import Parts, Side
 from .terminal import display_width
 

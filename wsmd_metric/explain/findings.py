@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import regex
 
-from ..scoring.results import LIKELY
+from ..claims.verdicts import LIKELY
 from .attribution import Attribution, Block
 from .pairing import Pairing, Run
 from .parts import Finding, Parts

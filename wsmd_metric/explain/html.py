@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
-from ..common.notices import without_direction_marks
+from ..plumbing.notices import without_direction_marks
 from ..text.traced import Span
 from .terminal import Table
 

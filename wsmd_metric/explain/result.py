@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..common.atomic import replacing
+from ..plumbing.atomic import replacing
 from .html import framed, whole_page
 from .markup import MOST_DRAWN_WORDS, in_full
 from .parts import Parts
@@ -12,7 +12,7 @@ from .plain_values import as_plain
 from .terminal import as_text
 
 if TYPE_CHECKING:
-    from ..common.plotting import Figure
+    from ..plumbing.plotting import Figure
 
 
 class Explanation(Parts):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.notices import printable
+from ..plumbing.notices import printable
 from .errors import shown_and_rest
 from .parts import Finding, Parts
 

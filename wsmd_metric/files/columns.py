@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..common.rows import Against
+from ..inputs.rows import Against
 from . import names
 from .cell_values import holds_numbers
 from .grid import filled_columns, is_stsb

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ..common.notices import counted
+from ..plumbing.notices import counted
 from .grid import filled
 from .layout import read_grid
 from .merged_cells import MergedCells

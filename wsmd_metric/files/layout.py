@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import mode
 
-from ..common.notices import counted
+from ..plumbing.notices import counted
 from .grid import filled, first_rows, is_stsb
 from .header import find_first_row
 from .options import ReadOptions

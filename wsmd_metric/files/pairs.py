@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common import forms, inputs
-from ..common.notices import ROWS_NAMED, name_rows
-from ..common.rows import IN_PASSAGES, Against, Row
+from ..inputs import forms, validation
+from ..inputs.rows import IN_PASSAGES, Against, Row
+from ..plumbing.notices import ROWS_NAMED, name_rows
 from .cell_values import as_number
 from .columns import Roles, choose_columns, find_column, with_expected, with_question
 from .grid import is_blank
@@ -137,7 +137,7 @@ class Pairs:
         is_number = isinstance(cell, int | float) and math.isfinite(cell)
         is_source = self._has_sources and column in self.roles.references
         advice = IN_PASSAGES if is_source else ""
-        return inputs.as_text(str(cell) if is_number else cell, where, advice)
+        return validation.as_text(str(cell) if is_number else cell, where, advice)
 
     def _place(self, number: int, column: int) -> str:
         return f"{self.table.name}, {self.table.noun} {number}, {self.table.columns[column]},"
@@ -153,7 +153,7 @@ class Pairs:
                 cause = f"{self._place(number, column)} is {str(cells[column])[:60]!r}, and a label"
                 raise ReadError(f"{cause} must be a number, true or false, or yes or no.")
             values.append(value)
-        return inputs.as_labels(values)
+        return validation.as_labels(values)
 
     def column(self, name: str, rows: Iterable[FileRow] | None = None) -> list[Any]:
         at = find_column(self.table, name)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ..common import forms
+from ..inputs import forms
 from . import names
 from .cell_values import holds_numbers
 from .names import TextColumns

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ..common.inputs import as_groups
-from ..common.notices import printable
+from ..inputs.validation import as_groups
+from ..plumbing.notices import printable
 from .cell_values import as_number
 from .columns import find_column
 from .names import matching, plain_name

@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from ..common.grouping import in_groups
-from ..common.notices import printable
+from ..plumbing.grouping import in_groups
+from ..plumbing.notices import printable
 from .cell_values import as_number
 from .table import Table
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..scoring.entailment import Inference
-from ..text.set_phrases import PASSAGE_LABEL
+from ..claims.set_phrases import PASSAGE_LABEL
+from ..claims.verdicts import Inference
 from . import pronouns
 from .drafting import Draft
 from .evidence import Located, Source

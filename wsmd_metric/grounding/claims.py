@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..common.notices import Trouble
-from ..scoring.results import LIKELY, falls_short
+from ..claims.verdicts import LIKELY
+from ..method.results import falls_short
+from ..plumbing.notices import Trouble
 from ..text.traced import Span
 
 SUPPORTED, UNSUPPORTED, CONTRADICTED = "supported", "unsupported", "contradicted"

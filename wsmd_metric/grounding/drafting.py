@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..claims.questions import after_yes_or_no, as_statement
+from ..claims.roles import Reason, divide
+from ..claims.set_phrases import CITATION, LEAD_IN_WORDS, LINK_TO_THE_LAST
+from ..claims.statements import statement_of
+from ..language.stems import stem, stems_in
 from ..text.fragments import cannot_stand_alone
-from ..text.framing import Reason, divide
 from ..text.outline import has_at_most
-from ..text.questions import after_yes_or_no, as_statement, needs_its_question
-from ..text.set_phrases import CITATION, LEAD_IN_WORDS, LINK_TO_THE_LAST
-from ..text.stems import stem, stems_in
 from ..text.traced import Span
 from .claims import LeftOut
 from .evidence import Source
@@ -107,16 +108,21 @@ def _states_something(lead_in: Draft, question: Passage | None, source: Source) 
 def _in_context(draft: Draft, answer: Passage, question: Passage | None, source: Source) -> Draft:
     """Add its heading if it cannot stand alone or the source has that heading, or its question."""
     place = answer.places[draft.position]
-    if place.headings:
-        spoken = divide(place.context).claim
-        heading = place.context[slice(*spoken)] if spoken else ""
-        stems = stems_in(heading)
-        if stems and (cannot_stand_alone(draft.text) or source.has_heading_with(stems)):
-            above = answer.sentences[place.headings[-1]]
-            named = [at for at, word in enumerate(above.words) if stem(word) in stems]
-            return draft._replace(heading=heading, context_words=above.take(named))
-    is_alone = len(answer.sentences) == 1 and needs_its_question(draft.text)
-    if question and (is_alone or cannot_stand_alone(draft.text)):
-        asking = question.sentences[0]
-        return draft._replace(question=asking.text, context_words=asking)
+    spoken = divide(place.context).claim if place.headings else None
+    heading = place.context[slice(*spoken)] if spoken else ""
+    stems = stems_in(heading)
+    may_ask = question and (len(answer.sentences) == 1 or cannot_stand_alone(draft.text))
+    asking = question.sentences[0] if question and may_ask else None
+    statement = statement_of(
+        draft.text,
+        heading * bool(stems),
+        asking.text if asking else "",
+        source.has_heading_with(stems),
+    )
+    if statement.heading:
+        above = answer.sentences[place.headings[-1]]
+        named = [at for at, word in enumerate(above.words) if stem(word) in stems]
+        return draft._replace(heading=heading, context_words=above.take(named))
+    if statement.question:
+        return draft._replace(question=statement.question, context_words=asking)
     return draft

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..text.set_phrases import PASSAGE_LABEL
-from ..text.stems import stem, stems_in
+from ..claims.set_phrases import PASSAGE_LABEL
+from ..language.stems import stem, stems_in
 from .passage import Passage
 from .reader import EncodedSentence
 

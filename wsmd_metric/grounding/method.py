@@ -4,20 +4,20 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
-from ..common.notices import Trouble
-from ..common.rows import Row
+from ..claims.inference import verdicts_on
+from ..claims.questions import question_within
+from ..claims.roles import Reason
+from ..claims.verdicts import Inference, Verdict
+from ..encoding.cache import Records, encoded_chunks
 from ..encoding.sentence_splitting import SentenceSplitter
+from ..inputs.rows import Row
+from ..method.batch import SplitRows
+from ..method.interface import Examined, Method, Names
+from ..method.results import Scores
 from ..models.classifier import Classifier
 from ..models.encoder import Encoder
-from ..scoring.batch import SplitRows
-from ..scoring.cache import Records, encoded_chunks
-from ..scoring.entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Inference, judge
-from ..scoring.method import Examined, Method, Names
-from ..scoring.results import Scores
-from ..text.framing import Reason
-from ..text.questions import question_within
+from ..plumbing.notices import Trouble
 from .checking import Reading, reading_of
 from .claims import (
     CONTRADICTED,
@@ -37,7 +37,7 @@ from .options import GroundingOptions
 from .passage import Passage
 from .reader import PassageReader
 from .result import Grounding
-from .support import Verdict, lacking_words, support_of
+from .support import lacking_words, support_of
 from .view import claims_as_html
 
 _ERROR_OF_VERDICT = {UNSUPPORTED: "invention", CONTRADICTED: "contradiction"}
@@ -94,12 +94,7 @@ class GroundingMethod(Method):
         return groundings
 
     def _verdicts(self, inferences: list[Inference]) -> dict[Inference, Verdict]:
-        judged = judge(inferences, self.classifier, self.options)
-        tempered = softmax(judged.logits / TEMPERATURE, axis=1).T.tolist()
-        contradictions = softmax(judged.logits, axis=1)[:, CONTRADICTION].tolist()
-        verdicts = map(
-            Verdict, tempered[ENTAILMENT], tempered[CONTRADICTION], contradictions, judged.cut_off
-        )
+        verdicts = verdicts_on(inferences, self.classifier, self.options)
         return dict(zip(inferences, verdicts, strict=True))
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..common.rows import Against
 from ..encoding.options import DocumentOptions
+from ..inputs.rows import Against
 from ..models.options import ClassifierOptions
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import regex
 
-from ..text.stems import stems_in
-from ..text.stop_words import STOP_WORDS
+from ..language.stems import stems_in
+from ..language.tables import STOP_WORDS
 
 _PRONOUN = regex.compile(r"(?:He|She|It|They|(His|Her|Its|Their))(?= )", regex.IGNORECASE)
 _COMMENT = regex.compile(

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..common.atomic import replacing
 from ..explain.html import framed, whole_page
 from ..explain.plain_values import as_plain
+from ..plumbing.atomic import replacing
 from .claims import CheckedAnswer
 from .view import claims_as_html, claims_as_text
 

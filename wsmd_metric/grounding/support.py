@@ -1,12 +1,12 @@
 """The one rule for a claim's support. Its verdict, the score and any gate follow from it."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from ..text.set_phrases import needing_support
-from ..text.stems import stem, stems_in
+from ..claims.set_phrases import needing_support
+from ..claims.verdicts import Verdict
+from ..language.stems import stem, stems_in
 from .checking import Reading
 from .drafting import Draft
 from .evidence import Source
@@ -15,15 +15,6 @@ from .reader import EncodedSentence
 _CONTRADICTION_WEIGHT = 2.5
 _RATE = 0.5
 _ELSEWHERE_IN_THE_SOURCE = 0.5  # the lack of a word that only the evidence does not have
-
-
-class Verdict(NamedTuple):
-    """What the classifier says of a claim."""
-
-    entailment: float  # at the temperature that ranks best
-    opposition: float  # the probability of a contradiction, at that temperature
-    contradiction: float  # the same as the classifier gives it
-    is_cut_off: bool
 
 
 def lacking_words(draft: Draft, reading: Reading, source: Source) -> np.ndarray:
@@ -52,5 +43,5 @@ def support_of(verdict: Verdict, lacking: np.ndarray, claim: EncodedSentence) ->
     new = float(lacking @ claim.mass)
     content = max(float(claim.mass @ needing_support(claim.words)), 1.0)
     of_words = new / math.sqrt(content) + new / content
-    risk = (1 - verdict.entailment) * (1 + of_words) + _CONTRADICTION_WEIGHT * verdict.opposition
+    risk = (1 - verdict.support) * (1 + of_words) + _CONTRADICTION_WEIGHT * verdict.opposition
     return math.exp(-_RATE * risk)

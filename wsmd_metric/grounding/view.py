@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..common.notices import printable
 from ..explain.html import Mark, escape, marked
+from ..plumbing.notices import printable
 from ..text.traced import Span
 from .claims import SUPPORTED, CheckedAnswer, Claim, Evidence
 

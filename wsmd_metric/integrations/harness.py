@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..analysis.summary import means
-from ..common import forms
+from ..inputs import forms
 from .shared_scorers import for_a_loop, require_fitted, shared_scorer
 
 

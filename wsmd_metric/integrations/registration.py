@@ -4,7 +4,7 @@ import hashlib
 import logging
 from pathlib import Path
 
-from ..common.atomic import replacing
+from ..plumbing.atomic import replacing
 
 METRIC_PATH = str(Path(__file__).parents[1] / "metric" / "wsmd.py")
 

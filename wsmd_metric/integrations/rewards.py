@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..common import forms, inputs
-from ..common.notices import Trouble, warn
-from ..common.rows import Against, Row, as_rows
-from ..common.signatures import digest
-from ..presets.choosing import takes_questions
-from ..presets.measures import require_measure
+from ..inputs import forms, validation
+from ..inputs.rows import Against, Row, as_rows
+from ..options.signatures import digest
+from ..plumbing.notices import Trouble, warn
 from ..scorer import WSMD, engine_of
+from ..scoring.choosing import takes_questions
+from ..scoring.gate import require_measure
 from ..scoring.review import advice
 from .shared_scorers import for_a_loop, require_fitted
 
@@ -94,12 +94,14 @@ class _Reward:
                 f"The data set has no column {self._column!r}. Pass reference_column to reward; "
                 f"the trainer gave: {', '.join(columns) or 'none'}."
             )
-        completions = inputs.as_list(completions, "completions")
-        references = inputs.as_list(columns[self._column], self._column)
+        completions = validation.as_list(completions, "completions")
+        references = validation.as_list(columns[self._column], self._column)
         prompts = (
-            [None] * len(completions) if prompts is None else inputs.as_list(prompts, "prompts")
+            [None] * len(completions) if prompts is None else validation.as_list(prompts, "prompts")
         )
-        inputs.require_same_length(completions=completions, references=references, prompts=prompts)
+        validation.require_same_length(
+            completions=completions, references=references, prompts=prompts
+        )
         rows = list(map(self._row_of, completions, references, prompts))
         rewards = iter(self._rewards(list(filter(None, rows))))
         return [row and next(rewards) for row in rows]
@@ -138,4 +140,4 @@ def _question_in(prompt: Any) -> str | None:
     """Without a question mark a prompt is a task, whose words the completion may well need."""
     text = forms.text_of(prompt, "user")
     is_question = isinstance(text, str) and any(mark in text for mark in "?？؟")
-    return text[-inputs.MAX_CHARACTERS :] if is_question else None
+    return text[-validation.MAX_CHARACTERS :] if is_question else None

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..presets.table import PRESETS
 from ..scorer import WSMD
+from ..scoring.presets import PRESETS
 
 _scorers: dict[str, WSMD] = {}
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..analysis.summary import means
+from ..method.results import in_means
 from ..scorer import WSMD
-from ..scoring.results import in_means
 from .shared_scorers import for_a_loop, require_fitted
 
 _IGNORED = -100  # what the trainer pads with

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.notices import LongTextError
-from ..common.rows import Row
 from ..files.pairs import FileRow
+from ..inputs.rows import Row
+from ..method.results import OPTIONAL_MEASURES, Scores
+from ..plumbing.notices import LongTextError
 from ..scorer import WSMD, engine_of
-from ..scoring.results import OPTIONAL_MEASURES, Scores
 from .ledger import FIRST_COLUMNS
 
 CHUNK_ROWS = 512

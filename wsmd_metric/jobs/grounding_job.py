@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analysis.retrieval import against_expected
-from ..common.atomic import replacing
 from ..files.pairs import Pairs
 from ..grounding.method import scores_of
+from ..plumbing.atomic import replacing
 from ..scorer import WSMD, engine_of
 from .chunks import Chunk, as_ledger_rows, chunks_of, numbered_as_in_the_file
 from .ledger import damaged

@@ -8,16 +8,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from ..common.atomic import remove_drafts
-from ..common.notices import Trouble, progress_bar
-from ..common.rows import Against
-from ..common.signatures import digest
+from ..encoding.fitting import warn_if_small
 from ..files.pairs import FileRow, Pairs
 from ..files.table import distinct_names
 from ..files.writers import write_rows
+from ..inputs.rows import Against
+from ..method.results import MEASURES, OPTIONAL_MEASURES, Scores
+from ..options.signatures import digest
+from ..plumbing.atomic import remove_drafts
+from ..plumbing.notices import Trouble, progress_bar
 from ..scorer import WSMD, engine_of, for_parts
-from ..scoring.fitting import warn_if_small
-from ..scoring.results import MEASURES, OPTIONAL_MEASURES, Scores
 from ..scoring.review import warn_of_troubles
 from .chunks import CHUNK_ROWS, Runner, chunks_of, ledger_columns, run_here
 from .ledger import Ledger, claim, discard, input_fingerprint, open_ledger, set_aside_if_outdated

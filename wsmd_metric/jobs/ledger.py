@@ -18,7 +18,7 @@ from typing import IO, Any
 import numpy as np
 from filelock import FileLock, Timeout
 
-from ..common.atomic import replacing
+from ..plumbing.atomic import replacing
 from ..storage import migrate, require_format
 
 _FORMAT, _VERSION = "wsmd-job", 2

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..common.extras import require
-from ..common.rows import Row
+from ..inputs.rows import Row
+from ..plumbing.extras import require
 from ..scorer import WSMD
 from .chunks import Chunk, Runner, ledger_columns, score_chunk
 

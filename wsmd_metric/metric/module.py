@@ -10,12 +10,12 @@ import datasets
 import evaluate
 
 from ..analysis.summary import summary_of
-from ..common import inputs
-from ..common.rows import as_rows
-from ..common.values import checked, flag
-from ..presets.choosing import against_of, merge_options
-from ..presets.table import PRESETS
+from ..inputs import validation
+from ..inputs.rows import as_rows
+from ..options.values import checked, flag
 from ..scorer import WSMD
+from ..scoring.choosing import against_of, merge_options
+from ..scoring.presets import PRESETS
 from ..storage.scorer_folder import recipe_for
 
 _DESCRIPTION = """\
@@ -172,7 +172,7 @@ class Wsmd(evaluate.Metric):
             if rows:
                 self._require_labels_as_before(labels)
             if rows and labels is not None and self.writer is None and self.num_process == 1:
-                inputs.as_labels(rows["labels"])
+                validation.as_labels(rows["labels"])
             scorer = self._scorer_for(options) if self.process_id == 0 else None
             if rows is not None or self.writer is None:
                 self._store(rows or _checked_rows([], [], None, preset))
@@ -222,8 +222,8 @@ def _checked_rows(
 ) -> dict[str, list[Any]]:
     rows = as_rows(predictions, references, against_of(preset), questions)
     texts, choices = [row.prediction for row in rows], [row.others for row in rows]
-    numbers = [_NO_LABEL] * len(texts) if labels is None else inputs.as_numbers(labels)
-    inputs.require_same_length(predictions=texts, labels=numbers)
+    numbers = [_NO_LABEL] * len(texts) if labels is None else validation.as_numbers(labels)
+    validation.require_same_length(predictions=texts, labels=numbers)
     asked = [row.question for row in rows]
     return {"predictions": texts, "references": choices, "labels": numbers, "questions": asked}
 
@@ -235,7 +235,7 @@ def _score(scorer: WSMD, rows: dict[str, Any], labels: Any, per_row: bool) -> di
             raise ValueError("labels were given twice: with the rows, and to compute.")
         labels = rows["labels"]
     if labels is not None:
-        labels = inputs.as_labels(labels)
-        inputs.require_same_length(predictions=rows["predictions"], labels=labels)
+        labels = validation.as_labels(labels)
+        validation.require_same_length(predictions=rows["predictions"], labels=labels)
     scores = scorer.score(rows["predictions"], rows["references"], questions=rows["questions"])
     return summary_of(scores, labels, scorer.threshold, per_row)

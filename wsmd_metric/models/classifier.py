@@ -11,8 +11,8 @@ import numpy as np
 import torch
 import xxhash
 
-from ..common.grouping import in_padded_batches
-from ..common.signatures import digest
+from ..options.signatures import digest
+from ..plumbing.grouping import in_padded_batches
 from .encoder import Encoder, label_of
 from .taps import require_finite
 from .tokens import require_vocabulary, token_limit

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import torch
 
-from ..common.grouping import in_padded_batches
-from ..common.notices import warn
-from ..common.options import Head
-from ..common.signatures import digest
+from ..options.declaring import Head
+from ..options.signatures import digest
+from ..plumbing.grouping import in_padded_batches
+from ..plumbing.notices import warn
 from .fingerprint import behaviour, model_state, weights_digest
 from .shape import ModelShape
 from .taps import Output, Taps, require_finite

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 import transformers
 
-from ..common.notices import warn
+from ..plumbing.notices import warn
 from .classifier import Classifier
 from .encoder import Encoder
 from .hub import adapter_source, cache_first, cache_knows, without_telemetry

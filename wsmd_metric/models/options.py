@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..common import values
-from ..common.options import Options, choice, option
+from ..options import values
+from ..options.declaring import Options, choice, option
 
 
 @dataclass(frozen=True, kw_only=True)

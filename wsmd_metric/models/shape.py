@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..common.options import Head
+from ..options.declaring import Head
 
 
 class ModelShape(NamedTuple):

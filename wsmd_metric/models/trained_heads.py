@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..common.notices import warn
-from ..common.options import Head
-from ..common.values import checked, head_list
+from ..options.declaring import Head
+from ..options.values import checked, head_list
+from ..plumbing.notices import warn
 
 _KEY, _VERSION = "wsmd_training", 1
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..comparing.bounds import Bounds, cheapest_partners
+from ..method.bounds import Bounds, cheapest_partners
 from .record import Sentence, vector_cost
 
 

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..common.grouping import in_groups
-from ..common.options import Head
-from ..comparing.comparer import Comparer, Terms
-from ..comparing.parsing import parser_for
 from ..encoding.reader import Reader
 from ..encoding.record import Pair, Stored
 from ..encoding.splitting import Splitter
 from ..explain.attribution import Attribution, Block
+from ..method.comparer import Comparer, Terms, parser_for
 from ..models.encoder import Encoder
 from ..models.shape import heads_of_layers
+from ..options.declaring import Head
+from ..plumbing.grouping import in_groups
 from ..text.parsers import GivenParses
 from ..transport import Problem, Solution, solve_all
 from .bounds import WordBounds

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..common import values
-from ..common.options import choice, option
-from ..comparing.options import StructureOptions
+from ..method.options import StructureOptions
+from ..options import values
+from ..options.declaring import choice, option
 
 
 @dataclass(frozen=True, kw_only=True)

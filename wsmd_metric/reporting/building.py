@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.retrieval import against_expected, mean_figures
-from ..common import inputs
-from ..common.notices import Trouble, counted, warn
-from ..common.rows import Against, Row, as_optional_texts, as_others, as_predictions
 from ..explain.building import MOST_WORDS
+from ..inputs import validation
+from ..inputs.rows import Against, Row, as_optional_texts, as_others, as_predictions
+from ..method.interface import Names
+from ..plumbing.notices import Trouble, counted, warn
 from ..scorer import WSMD, engine_of
-from ..scoring.method import Names
 from ..scoring.review import advice
 from .parts import Group, ShownRow
 from .result import Report
@@ -69,15 +69,17 @@ def report(
     if expected is not None and against is not Against.PASSAGES:
         raise ValueError("expected has no effect without the grounding preset.")
     choices = as_others(references, against)
-    groups = [[] for _ in choices] if by is None else [[name] for name in inputs.as_list(by, "by")]
+    groups = (
+        [[] for _ in choices] if by is None else [[name] for name in validation.as_list(by, "by")]
+    )
     asked = as_optional_texts(questions, "questions", choices, role="user")
     accepted = as_optional_texts(expected, "expected", choices)
     systems = predictions if isinstance(predictions, Mapping) else {None: predictions}
     outputs = []
     for system, given in systems.items():
         texts = as_predictions(given, against, "predictions" if system is None else str(system))
-        inputs.require_same_length(predictions=texts, references=choices)
-        inputs.require_same_length(by=groups, references=choices)
+        validation.require_same_length(predictions=texts, references=choices)
+        validation.require_same_length(by=groups, references=choices)
         of_system = [] if system is None else [system]
         for at, text in enumerate(texts):
             row = Row.of(text, choices[at], against, asked[at])._replace(expected=accepted[at])
@@ -140,7 +142,7 @@ def report_on(outputs: Sequence[Output], scorer: WSMD, names: Names) -> Report:
 
 def _group_names(outputs: Sequence[Output]) -> list[str]:
     by_label = zip(*(output.labels for output in outputs), strict=True)
-    columns = [inputs.as_groups(column, "by") for column in by_label]
+    columns = [validation.as_groups(column, "by") for column in by_label]
     names = [", ".join(parts)[:_LONGEST_NAME] for parts in zip(*columns, strict=True)]
     if (count := len(set(names))) > _MOST_GROUPS:
         raise ValueError(f"The rows fall into {count:,} groups; the limit is {_MOST_GROUPS}.")

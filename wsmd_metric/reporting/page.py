@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from ..common.notices import counted
 from ..explain.html import STYLE, escape, framed, whole_page
+from ..plumbing.notices import counted
 from .parts import Group, ReportParts, ShownRow
 
 _STYLE, _SCRIPT = (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..scoring.results import in_means
+from ..method.results import in_means
 from ..scoring.review import beside_the_mean
 
 

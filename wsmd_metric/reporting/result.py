@@ -3,8 +3,8 @@
 from html import escape
 from pathlib import Path
 
-from ..common.atomic import replacing
-from ..common.notices import counted
+from ..plumbing.atomic import replacing
+from ..plumbing.notices import counted
 from .page import as_page
 from .parts import ReportParts
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..scoring.method import Examined
+from ..method.interface import Examined
 
 WORST_IN_ALL = 100
 WORST_OF_EACH = 5  # kind of error, and group

@@ -1,1 +1,1 @@
-"""What every method needs to score many rows: batches, a cache, reviews and results."""
+"""From a preset and its options to a method, and from rows to their scores."""

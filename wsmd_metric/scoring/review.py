@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from babel import Locale
 
-from ..common.notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
-from ..common.reasoning import answer_span
-from ..common.rows import Row
 from ..encoding.options import EncodingOptions
 from ..encoding.splitting import SplitText
-from ..text.languages import other_language
+from ..inputs.reasoning import answer_span
+from ..inputs.rows import Row
+from ..language.detection import other_language
+from ..plumbing.notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
 from ..text.leftovers import find_leftover, is_garbled, is_word_list
 
 

@@ -1,6 +1,6 @@
 """WSMD wherever sentence-transformers takes a similarity."""
 
-from ..common.extras import require
+from ..plumbing.extras import require
 
 require("sentence_transformers", "sentence-transformers")
 

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score, matthews_corrcoef
 
 from ..analysis.agreement import correlations
-from ..common import inputs
+from ..inputs import validation
 from .model import WSMDModel
 from .pair_evaluator import PairEvaluator, stock
 
@@ -59,7 +59,7 @@ class WSMDBinaryClassificationEvaluator(PairEvaluator):
             options,
         )  # fmt: skip
         self.sentences1, self.sentences2, self.labels = _labelled(sentences1, sentences2, labels)
-        if not inputs.is_binary(self.labels):
+        if not validation.is_binary(self.labels):
             raise ValueError("labels must be 0 or 1.")
 
     def measure(self, model: WSMDModel, function: str) -> dict[str, float]:
@@ -177,10 +177,10 @@ class WSMDTripletEvaluator(PairEvaluator):
             name, batch_size, show_progress_bar, write_csv, truncate_dim, similarity_fn_names,
             main_similarity_function, options,
         )  # fmt: skip
-        self.anchors = inputs.as_texts(anchors, "anchors")
-        self.positives = inputs.as_texts(positives, "positives")
-        self.negatives = inputs.as_texts(negatives, "negatives")
-        inputs.require_same_length(
+        self.anchors = validation.as_texts(anchors, "anchors")
+        self.positives = validation.as_texts(positives, "positives")
+        self.negatives = validation.as_texts(negatives, "negatives")
+        validation.require_same_length(
             anchors=self.anchors, positives=self.positives, negatives=self.negatives
         )
         functions = self.similarity_fn_names
@@ -199,7 +199,10 @@ class WSMDTripletEvaluator(PairEvaluator):
 
 
 def _labelled(first: Any, second: Any, labels: Any) -> tuple[list[str], list[str], np.ndarray]:
-    first, second = inputs.as_texts(first, "sentences1"), inputs.as_texts(second, "sentences2")
-    labels = inputs.as_labels(labels)
-    inputs.require_same_length(sentences1=first, sentences2=second, labels=labels)
+    first, second = (
+        validation.as_texts(first, "sentences1"),
+        validation.as_texts(second, "sentences2"),
+    )
+    labels = validation.as_labels(labels)
+    validation.require_same_length(sentences1=first, sentences2=second, labels=labels)
     return first, second, labels

@@ -8,12 +8,12 @@ import torch
 from sentence_transformers import SentenceTransformer
 from torch import Tensor
 
-from ..common import inputs
-from ..common.notices import Trouble, warn
-from ..common.options import Head
-from ..common.rows import Row
 from ..encoding.statistics import Statistics
+from ..inputs import validation
+from ..inputs.rows import Row
 from ..models.trained_heads import keep_trained_heads
+from ..options.declaring import Head
+from ..plumbing.notices import Trouble, warn
 from ..scorer import engine_of, for_parts
 from ..scoring.review import advice
 from ..similarity.training import require_trainable, similarities_with_gradients
@@ -105,7 +105,7 @@ class WSMDLoss(torch.nn.Module):
         Returns:
             A tensor of similarities that carries gradients.
         """
-        first, second = inputs.as_pairs(first, second)
+        first, second = validation.as_pairs(first, second)
         if not first:
             return torch.empty(0)
         return self._against_first([(first, None), (second, None)])[:, 0]
@@ -131,7 +131,7 @@ class WSMDLoss(torch.nn.Module):
         return similarities_with_gradients(self._method, pairs).view(len(others), -1).T
 
     def _read(self, texts: list[str], prompt: str | None) -> dict[str, Any]:
-        method, rows = self._method, [Row(text) for text in inputs.as_texts(texts, "a batch")]
+        method, rows = self._method, [Row(text) for text in validation.as_texts(texts, "a batch")]
         split = self._engine.split(rows, prompt)
         reader, splits = method.reader, split.splits
         for row, flags in zip(rows, split.troubles, strict=True):

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from ..common import inputs
-from ..common.signatures import digest
+from ..inputs import validation
 from ..models.tokens import lower_casing
+from ..options.signatures import digest
 from ..scorer import WSMD
 from ..storage.encoded import EncodedText
 from ..storage.scorer_folder import INDEX
@@ -185,13 +185,15 @@ class WSMDModel:
         as_tensor = arguments.get("convert_to_tensor", False)
         arguments.pop("convert_to_numpy", None)
         _refuse_unused(arguments)
-        pairs = inputs.as_list(pairs, "pairs")
+        pairs = validation.as_list(pairs, "pairs")
         is_single = bool(pairs) and isinstance(pairs[0], str)
         pairs = [pairs] if is_single else pairs
         for row, pair in enumerate(pairs):
             if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
                 raise ValueError(f"pairs, row {row}, is not a pair of two texts.")
-        first, second = inputs.as_pairs([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+        first, second = validation.as_pairs(
+            [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        )
         prompt = self._prompt(prompt_name, prompt)
         scores = self.prompted_similarities(first, second, prompt, prompt)
         result = torch.from_numpy(scores) if as_tensor else scores
@@ -304,7 +306,7 @@ class WSMDModel:
         if isinstance(items, str | EncodedText):
             items = [items]
         elif not hasattr(items, "signature"):
-            items = inputs.as_list(items, "texts")
+            items = validation.as_list(items, "texts")
         if self.scorer.needs_fit or not len(items) or isinstance(items[0], EncodedText):
             return items
         return (encode or self.encode)(items)

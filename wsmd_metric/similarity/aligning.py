@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..common.grouping import in_padded_batches
+from ..plumbing.grouping import in_padded_batches
 from . import formulas
 from .alignment import Alignment, Link, Memberships, Transport
 from .conflicts import conflicts_in

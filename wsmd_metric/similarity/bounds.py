@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..comparing.bounds import Bounds, cheapest_partners
 from ..encoding.pooling import unit
+from ..method.bounds import Bounds, cheapest_partners
 from . import formulas
 from .options import SimilarityOptions
 from .record import Sentence, Text

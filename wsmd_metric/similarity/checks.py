@@ -1,24 +1,24 @@
 """The entailment checks that an alignment calls for, and their verdicts."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
+from ..claims.inference import verdicts_on
+from ..claims.statements import Statement, question_for, statement_of
+from ..claims.verdicts import LIKELY, Inference, Verdict
 from ..explain.attribution import Check
 from ..models.classifier import Classifier
-from ..scoring.entailment import CONTRADICTION, ENTAILMENT, TEMPERATURE, Inference, judge
-from ..scoring.results import LIKELY
 from ..text.fragments import cannot_stand_alone
-from ..text.questions import needs_its_question
 from .alignment import Alignment
 from .evasion import evades
 from .options import SimilarityOptions
 from .record import Text
 from .scores import Credits
-from .wording import Comparison, wording_of
+from .wording import LinkedSentence, wording_of
 
 _ENTAILMENT_WEIGHT = 0.3
 _DISCOUNT = 10.0  # of a contradiction's logit
@@ -49,19 +49,19 @@ class _Hypothesis(NamedTuple):
     pair: int
     side: int
     inference: Inference
-    comparison: Comparison
+    linked_sentence: LinkedSentence
     share: float  # of its text's mass
     credit: np.ndarray  # (heads,): what it adds to the default's precision or recall
 
     @property
     def text(self) -> str:
-        return self.comparison.own.sentences[self.comparison.place].text
+        return self.linked_sentence.own.sentences[self.linked_sentence.place].text
 
     @property
     def stands_alone(self) -> bool:
         """Whether it and its premise are read without a heading or a question."""
-        other, read = self.comparison.other, self.inference
-        premise = " ".join(other.sentences[at].text for at in self.comparison.linked)
+        other, read = self.linked_sentence.other, self.inference
+        premise = " ".join(other.sentences[at].text for at in self.linked_sentence.linked)
         return (read.question, read.hypothesis, read.premise) == ("", self.text, premise)
 
 
@@ -70,52 +70,53 @@ def check_sentences(
 ) -> list[Checked]:
     """Check each sentence against those that it is linked to, unless both texts have it."""
     hypotheses = _hypotheses(alignment, credits)
-    judged = judge([hypothesis.inference for hypothesis in hypotheses], classifier, options)
-    entailments = softmax(judged.logits, axis=1)[:, ENTAILMENT]
-    contradictions = _contradictions(judged.logits, hypotheses)
+    inferences = [hypothesis.inference for hypothesis in hypotheses]
+    verdicts = verdicts_on(inferences, classifier, options, _discounts(hypotheses))
     wordings = _wordings(hypotheses, classifier)
-    own_scores = np.array([one.credit.mean() / one.share for one in hypotheses])
-    verdicts = _entailment_factors(judged.logits) * _wording_factors(wordings, own_scores)
-    evading = [at for at, pair in enumerate(alignment.pairs) if evades(*pair, options.lang)]
-    verdicts[np.isin([one.pair for one in hypotheses], evading) & (entailments < LIKELY)] = 0
+    evading = {at for at, pair in enumerate(alignment.pairs) if evades(*pair, options.lang)}
     checked = []
-    for at, hypothesis in enumerate(hypotheses):
-        lost = hypothesis.credit * (1 - verdicts[at])
+    for hypothesis, verdict, wording in zip(hypotheses, verdicts, wordings.tolist(), strict=True):
+        own_score = float(hypothesis.credit.mean()) / hypothesis.share
+        kept = _entailment_factor(verdict) * _wording_factor(wording, own_score)
+        if hypothesis.pair in evading and verdict.entailment < LIKELY:
+            kept = 0.0
+        lost = hypothesis.credit * (1 - kept)
         check = Check(
             side=hypothesis.side,
             premise=hypothesis.inference.premise,
             hypothesis=hypothesis.text,
-            entailment=float(entailments[at]),
-            contradiction=float(contradictions[at]),
-            verdict=float(verdicts[at]),
+            entailment=verdict.entailment,
+            contradiction=verdict.contradiction,
+            verdict=kept,
             share=float(lost.mean()) / 2,
-            wording=float(wordings[at]),
+            wording=wording,
         )
-        checked.append(Checked(hypothesis.pair, check, lost, judged.cut_off[at]))
+        checked.append(Checked(hypothesis.pair, check, lost, verdict.is_cut_off))
     return checked
 
 
-def _entailment_factors(logits: np.ndarray) -> np.ndarray:
+def _entailment_factor(verdict: Verdict) -> float:
     """Return 1 for entailment, 0.7 for neutral, and 0.4 for contradiction."""
-    entailment, contradiction = softmax(logits / TEMPERATURE, axis=1)[:, :2].T
-    return 1 - _ENTAILMENT_WEIGHT * (1 - entailment + contradiction)
+    return 1 - _ENTAILMENT_WEIGHT * (1 - verdict.support + verdict.opposition)
 
 
-def _wording_factors(wordings: np.ndarray, own_scores: np.ndarray) -> np.ndarray:
+def _wording_factor(wording: float, own_score: float) -> float:
     """Lower a score to its geometric mean with the wording. None is raised, so that bounds hold."""
-    return np.sqrt(np.minimum(wordings / own_scores, 1))
+    return math.sqrt(min(wording / own_score, 1))
 
 
 def _wordings(hypotheses: list[_Hypothesis], classifier: Classifier) -> np.ndarray:
     """A list's item or a short answer, which is read in a context, has no wording, and gets 1."""
     worded = [at for at, hypothesis in enumerate(hypotheses) if hypothesis.stands_alone]
     wordings = np.ones(len(hypotheses))
-    wordings[worded] = wording_of([hypotheses[at].comparison for at in worded], classifier.encoder)
+    wordings[worded] = wording_of(
+        [hypotheses[at].linked_sentence for at in worded], classifier.encoder
+    )
     return wordings
 
 
-def _contradictions(logits: np.ndarray, hypotheses: list[_Hypothesis]) -> np.ndarray:
-    """Return probabilities whose false alarms do not grow with the number of a pair's checks.
+def _discounts(hypotheses: list[_Hypothesis]) -> np.ndarray:
+    """Keep false contradictions from growing with the number of a pair's checks.
 
     Among many sentences, some two always look opposed. So the more checks there are, and the fewer
     words two sentences share, the surer the classifier has to be.
@@ -123,9 +124,7 @@ def _contradictions(logits: np.ndarray, hypotheses: list[_Hypothesis]) -> np.nda
     checks_of_pair = Counter(hypothesis.pair for hypothesis in hypotheses)
     sentences = np.array([max(checks_of_pair[one.pair] / 2, 1) for one in hypotheses])
     unshared = 1 - np.array([one.inference.overlap for one in hypotheses])
-    discounted = logits.copy()
-    discounted[:, CONTRADICTION] -= _DISCOUNT * unshared.clip(0) * np.log(sentences)
-    return softmax(discounted, axis=1)[:, CONTRADICTION]
+    return _DISCOUNT * unshared.clip(0) * np.log(sentences)
 
 
 def _hypotheses(alignment: Alignment, credits: Credits) -> list[_Hypothesis]:
@@ -140,9 +139,9 @@ def _hypotheses(alignment: Alignment, credits: Credits) -> list[_Hypothesis]:
         is_label = own.places[place].is_heading and cannot_stand_alone(sentence.text)
         if credit.any() and not (is_shared or is_label):
             inference = _inference(own, place, other, premises, is_misplaced)
-            comparison = Comparison(own, place, other, [flow.place for flow in premises])
+            linked_sentence = LinkedSentence(own, place, other, [flow.place for flow in premises])
             share = sum(flow.share for flow in flows)
-            hypotheses.append(_Hypothesis(pair, side, inference, comparison, share, credit))
+            hypotheses.append(_Hypothesis(pair, side, inference, linked_sentence, share, credit))
     return hypotheses
 
 
@@ -151,15 +150,14 @@ def _inference(
 ) -> Inference:
     """A sentence is read with its heading if it cannot stand alone, or stands under another."""
 
-    def as_read(text: Text, at: int) -> str:
-        sentence, context = text.sentences[at].text, text.places[at].context
-        needs_context = context and (is_misplaced or cannot_stand_alone(sentence))
-        return f"{context} {sentence}" if needs_context else sentence
+    def statement(text: Text, at: int) -> Statement:
+        sentence, heading = text.sentences[at].text, text.places[at].context
+        return statement_of(sentence, heading, own.question, is_misplaced)
 
-    premise = " ".join(as_read(other, flow.place) for flow in premises)
-    hypothesis, overlap = as_read(own, place), max(flow.overlap for flow in premises)
-    is_short = needs_its_question(premise) or needs_its_question(hypothesis)
-    return Inference(premise, hypothesis, overlap, own.question if is_short else "")
+    premise = " ".join(statement(other, flow.place).under_heading for flow in premises)
+    claim, overlap = statement(own, place), max(flow.overlap for flow in premises)
+    question = claim.question or question_for(premise, own.question)
+    return Inference(premise, claim.under_heading, overlap, question)
 
 
 def _flows(alignment: Alignment, credits: Credits) -> dict[tuple[int, int, int], list[_Flow]]:

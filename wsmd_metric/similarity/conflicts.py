@@ -11,10 +11,10 @@ import numpy as np
 from torch import Tensor
 
 from ..encoding.facts import DIGITS, NO_ROLE, Facts
-from ..text.negation import denied_words, is_negation
+from ..language.negation import denied_words, is_negation
+from ..language.stems import stem
+from ..language.tables import STOP_WORDS
 from ..text.quantities import Value, are_equal
-from ..text.stems import stem
-from ..text.stop_words import STOP_WORDS
 from .alignment import Link
 from .record import Sentence
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..claims.roles import declines
 from ..encoding.facts import NO_ROLE, Facts
-from ..text.framing import declines
-from ..text.negation import is_negation
+from ..language.negation import is_negation
 from .record import Text
 
 

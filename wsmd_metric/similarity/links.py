@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..common.grouping import in_groups
+from ..plumbing.grouping import in_groups
 from .alignment import Link
 from .record import Sentence, Text
 from .words import Words, fit_between

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 
-from ..common.grouping import in_groups
-from ..common.options import Head
-from ..common.rows import Row
-from ..comparing.answers import as_answers
-from ..comparing.comparer import Comparer, Terms
+from ..claims.answers import as_answers
+from ..claims.questions import given_away
+from ..encoding.cache import Records
 from ..encoding.pooling import precise_type
 from ..encoding.reader import Reader
 from ..encoding.record import Pair, Stored
 from ..encoding.splitting import SplitText
 from ..explain.attribution import Attribution
-from ..scoring.cache import Records
-from ..text.questions import given_away
+from ..inputs.rows import Row
+from ..method.comparer import Comparer, Terms
+from ..options.declaring import Head
+from ..plumbing.grouping import in_groups
 from .aligning import Aligner, align
 from .alignment import Alignment
 from .attributing import attributions_of

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..common import values
-from ..common.options import option
-from ..comparing.options import StructureOptions
 from ..encoding.options import DocumentOptions
+from ..method.options import StructureOptions
 from ..models.options import ClassifierOptions
+from ..options import values
+from ..options.declaring import option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..common.signatures import digest
 from ..encoding.record import Stored
+from ..language.stems import stem
+from ..options.signatures import digest
 from ..text.outline import Place
-from ..text.stems import stem
 from . import formulas
 
 Label = tuple[str, str, list[str]]  # a sentence's key, text and words

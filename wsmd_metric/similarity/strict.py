@@ -4,15 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..comparing.bounds import Bounds
-from ..comparing.comparer import Terms
 from ..encoding.record import Pair
 from ..explain.attribution import Attribution, Check
+from ..method.bounds import Bounds
+from ..method.comparer import Terms, parser_for
 from ..models.classifier import Classifier
+from ..models.encoder import Encoder
+from ..options.declaring import Head
+from ..text.parsers import GivenParses
 from . import formulas
 from .alignment import Alignment
 from .checks import check_sentences
 from .method import DefaultMethod
+from .options import SimilarityOptions
+from .reader import DefaultReader
 from .record import Text
 from .scores import Credits
 
@@ -76,6 +81,19 @@ class StrictMethod(DefaultMethod):
         for checked in check_sentences(alignment, credits, self.classifier, self.options):
             checks[checked.pair].append(checked.check)
         return list(map(_with_checks, attributions, checks))
+
+
+def similarity_method(
+    options: SimilarityOptions,
+    encoder: Encoder,
+    classifier: Classifier | None,
+    parses: GivenParses | None,
+    heads: tuple[Head, ...],
+) -> DefaultMethod:
+    """Return `strict`'s method if there is a classifier, and else the default's."""
+    reader = DefaultReader(options, encoder, parser_for(options, parses))
+    unchecked = DefaultMethod(options, reader, heads)
+    return StrictMethod(unchecked, classifier) if classifier else unchecked
 
 
 def _with_checks(attribution: Attribution, checks: list[Check]) -> Attribution:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ..comparing.special_cases import triage
 from ..encoding.record import Pair
-from ..scoring.method import Method
+from ..method.interface import Method
+from ..method.references import triage
 from .method import DefaultMethod
 from .scores import credits_of, scores_of
 

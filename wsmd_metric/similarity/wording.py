@@ -10,10 +10,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ..common.grouping import in_groups
 from ..encoding.pooling import unit
 from ..encoding.whitening import model_standardisation
 from ..models.encoder import Encoder
+from ..plumbing.grouping import in_groups
 from ..text.traced import Span
 from .record import Text
 
@@ -21,7 +21,7 @@ _DEPTH = 5 / 6  # of the layer that is read; the last ones serve the labels, and
 _WORDS_OF_A_STRETCH = 150  # with the sentence that passes this, it still fits the classifier
 
 
-class Comparison(NamedTuple):
+class LinkedSentence(NamedTuple):
     """A sentence, and those of the other text that it is linked to. Each goes by its position."""
 
     own: Text
@@ -42,12 +42,14 @@ class _Tokens(NamedTuple):
     ends: Tensor  # (tokens,): where each ends in its stretch
 
 
-def wording_of(comparisons: Sequence[Comparison], encoder: Encoder) -> list[float]:
+def wording_of(linked_sentences: Sequence[LinkedSentence], encoder: Encoder) -> list[float]:
     """Give each token of a sentence its best cosine in the linked stretches, and take the mean."""
-    texts = {text for one in comparisons for text in (one.own, one.other)}
+    texts = {text for one in linked_sentences for text in (one.own, one.other)}
     placed = {text: _in_stretches(text) for text in texts}
-    sentences = [placed[one.own][one.place] for one in comparisons]
-    faced = [sorted({placed[one.other][at].stretch for at in one.linked}) for one in comparisons]
+    sentences = [placed[one.own][one.place] for one in linked_sentences]
+    faced = [
+        sorted({placed[one.other][at].stretch for at in one.linked}) for one in linked_sentences
+    ]
     needed = {sentence.stretch for sentence in sentences}.union(*faced)
     tokens = _tokens_of(sorted(needed), encoder)
 

@@ -12,8 +12,8 @@ import xxhash
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from ..common.atomic import replacing
 from ..encoding.record import Stored
+from ..plumbing.atomic import replacing
 from . import migrate, require_format
 
 _FORMAT, _VERSION = "wsmd-corpus", 3

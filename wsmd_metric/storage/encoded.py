@@ -6,15 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
 
-from ..common import inputs
-from ..common.notices import warn
-from ..common.rows import Row
-from ..common.signatures import require_signature
-from ..comparing.comparer import Comparer
-from ..comparing.search import SearchIndex
+from ..encoding.cache import encode_all
 from ..encoding.record import Record, Stored
-from ..presets.engine import Engine
-from ..scoring.cache import encode_all
+from ..inputs import validation
+from ..inputs.rows import Row
+from ..method.comparer import Comparer
+from ..method.search import SearchIndex
+from ..options.signatures import require_signature
+from ..plumbing.notices import warn
+from ..scoring.engine import Engine
 from . import migrate
 from .corpus_file import read_corpus, write_corpus
 
@@ -109,9 +109,9 @@ def as_corpora(
     encoded, plain = dict(groups), {}
     for name, group in groups.items():
         if not isinstance(group, EncodedCorpus):
-            encoded[name] = items = inputs.as_list(group, name)
+            encoded[name] = items = validation.as_list(group, name)
             if not all(isinstance(item, EncodedText) for item in items):
-                plain[name] = inputs.as_texts(items, name)
+                plain[name] = validation.as_texts(items, name)
 
     signature = engine.signature()
     if plain:

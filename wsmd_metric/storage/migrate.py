@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common.signatures import digest, parts_of
 from ..encoding.splitting import sentence_key
 from ..models.encoder import Encoder
 from ..models.fingerprint import weights_digest
 from ..models.tokens import NO_LIMIT
-from ..presets.recipe import present_fingerprint
-from ..presets.settings import OPTIONS_BY_FUSION
+from ..options.signatures import digest, parts_of
+from ..scoring.recipe import present_fingerprint
+from ..scoring.settings import OPTIONS_BY_FUSION
 from ..text.normal_form import normalised
 
 Header = dict[str, Any]  # with `format`, `format_version` and `signature`

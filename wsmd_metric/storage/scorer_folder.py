@@ -9,17 +9,17 @@ from typing import Any
 from huggingface_hub import try_to_load_from_cache
 from safetensors.numpy import load, save
 
-from ..common.atomic import replacing
-from ..common.notices import warn
-from ..common.options import Head
-from ..common.signatures import digest
 from ..encoding.statistics import Statistics
 from ..encoding.whitening import Whitening
-from ..presets.engine import Engine, open_engine
-from ..presets.recipe import Recipe, SavedModel
-from ..presets.settings import ProductOptions, Settings
-from ..presets.table import PRESETS
-from ..scoring.calibration import Calibration
+from ..method.calibration import Calibration
+from ..options.declaring import Head
+from ..options.signatures import digest
+from ..plumbing.atomic import replacing
+from ..plumbing.notices import warn
+from ..scoring.engine import Engine, open_engine
+from ..scoring.presets import PRESETS
+from ..scoring.recipe import Recipe, SavedModel
+from ..scoring.settings import ProductOptions, Settings
 from ..text.corpus_masses import MassTable
 from . import migrate, require_format
 

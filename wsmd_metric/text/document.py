@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from ..language.locales import NumberMarks, number_marks
 from .blocks import Block, Kind
 from .fragments import with_fragments_joined
 from .json_fields import json_blocks
-from .locales import NumberMarks, number_marks
 from .markdown import markdown_blocks
 from .normal_form import plain_spelling, without_typing_marks
 from .numbers import with_plain_numbers

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .stop_words import STOP_WORDS
+from ..language.tables import STOP_WORDS
 
 _LEFTOVER = re.compile(
     r"</?(?:think|thinking|s|pad|unk|eos|bos|extra_id_\d+|end_of_turn)>|<\|[\w ]{1,30}\|>"

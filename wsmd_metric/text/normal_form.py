@@ -5,7 +5,7 @@ import unicodedata
 
 import regex
 
-from .locales import NumberMarks
+from ..language.locales import NumberMarks
 from .numbers import without_groups
 from .traced import Traced
 

@@ -8,7 +8,7 @@ from typing import Any
 import regex
 from text_to_num import Token, alpha2digit, find_numbers
 
-from .locales import NumberMarks, in_digits
+from ..language.locales import NumberMarks, in_digits
 from .traced import Edit, Span
 from .units import unit_at
 

@@ -10,10 +10,10 @@ from typing import Any
 import regex
 from babel import Locale, localedata
 
-from .frequency import frequency_list
-from .locales import NumberMarks, in_digits
+from ..language.frequency import frequency_list
+from ..language.locales import NumberMarks, in_digits
+from ..language.tables import STOP_WORDS
 from .number_words import number_words_in_digits
-from .stop_words import STOP_WORDS
 from .traced import Edit, Traced
 from .units import CURRENCY_NAMES, unit_at
 from .words import NUMBER_OPENS, UNSPACED

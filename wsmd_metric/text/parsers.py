@@ -9,8 +9,8 @@ from typing import Any
 
 import regex
 
-from ..common.extras import require
-from ..common.signatures import digest
+from ..options.signatures import digest
+from ..plumbing.extras import require
 from .normal_form import normalised
 from .syntax import is_forest
 from .words import Words

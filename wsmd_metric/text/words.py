@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from .frequency import Lexicon
+from ..language.frequency import Lexicon
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 _LETTER = rf"[\p{{L}}--[{UNSPACED}]]"

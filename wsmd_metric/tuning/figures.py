@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from ..common.options import Head
-from ..common.plotting import Figure
+from ..options.declaring import Head
+from ..plumbing.plotting import Figure
 
 
 def head_map(by_head: np.ndarray, chosen: Iterable[Head], measure: str) -> Figure:

@@ -5,8 +5,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_curve
 from sklearn.preprocessing import StandardScaler
 
-from ..scoring.calibration import Calibration, features
-from ..scoring.results import HeadScores
+from ..method.calibration import Calibration, features
+from ..method.results import HeadScores
 
 _INVERSE_PENALTY = 0.3  # heads agree closely, so a hundred pairs cannot weigh them freely
 

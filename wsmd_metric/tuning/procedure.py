@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..analysis.agreement import estimate_quality, measure_name, ranking_quality
-from ..common import inputs
-from ..common.options import Head
-from ..presets.measures import require_calibratable
+from ..inputs import validation
+from ..options.declaring import Head
 from ..scorer import WSMD, engine_of
+from ..scoring.gate import require_calibratable
 from . import selection
 from .logistic import fit_calibration
 from .result import Tuning
@@ -50,8 +50,8 @@ def tune(
     Raises:
         ValueError: There are too few pairs, or the scorer has no structure to tune.
     """
-    first, second = inputs.as_pairs(first, second)
-    checked = None if labels is None else inputs.as_labels(labels)
+    first, second = validation.as_pairs(first, second)
+    checked = None if labels is None else validation.as_labels(labels)
     select = select or ("range" if checked is None else "keep" if calibrate else "heads")
     _check_request(len(first), checked, select, top, calibrate)
     scorer = (scorer or WSMD()).with_calibration(None)
@@ -136,16 +136,16 @@ def _check_request(
 ) -> None:
     if select not in SELECTIONS:
         raise ValueError(f"select must be one of {', '.join(SELECTIONS)}, not {select!r}.")
-    if top is not None and inputs.as_count(top, "top") and select != "heads":
+    if top is not None and validation.as_count(top, "top") and select != "heads":
         raise ValueError('top has no effect unless select is "heads".')
     if pairs < MIN_PAIRS:
         raise ValueError(
             f"Too few pairs: tuning needs at least {MIN_PAIRS}, and there are {pairs}."
         )
-    if calibrate and (labels is None or not inputs.is_binary(labels)):
+    if calibrate and (labels is None or not validation.is_binary(labels)):
         raise ValueError("Calibration needs labels of 0 and 1.")
     if labels is not None:
-        inputs.require_same_length(first=range(pairs), labels=labels)
+        validation.require_same_length(first=range(pairs), labels=labels)
         outside_commonest = pairs - np.unique(labels, return_counts=True)[1].max()
         if outside_commonest < _MIN_PER_CLASS:
             raise ValueError(

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..analysis.significance import Estimate
-from ..common.atomic import replacing
-from ..common.options import Head
-from ..common.signatures import describe_heads
+from ..options.declaring import Head
+from ..options.signatures import describe_heads
+from ..plumbing.atomic import replacing
 from ..scorer import WSMD
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ..analysis.agreement import ranking_quality
-from ..common.options import Head
+from ..options.declaring import Head
 
 
 def best(

@@ -1,0 +1,1 @@
+"""A text's claims, their context, and the classifier's verdict on them."""

@@ -1,1 +1,0 @@
-"""What every other folder needs: rows, options, signatures, notices and safe writing."""

@@ -1,1 +1,0 @@
-"""What the methods that compare two texts share: best references, search, calibration."""

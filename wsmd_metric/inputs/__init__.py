@@ -1,0 +1,1 @@
+"""What callers pass in, checked once and joined into rows."""

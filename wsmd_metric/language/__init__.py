@@ -1,0 +1,1 @@
+"""What is known of each language: its words, their frequencies and their stems."""

@@ -1,0 +1,1 @@
+"""What the three methods share: their interface, their results, and the comparing of pairs."""

@@ -1,0 +1,1 @@
+"""How options are declared and checked, and the signature that names them."""

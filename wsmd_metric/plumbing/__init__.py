@@ -1,0 +1,1 @@
+"""What any program needs: safe writing, batching, warnings and progress."""

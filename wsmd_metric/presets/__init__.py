@@ -1,1 +1,0 @@
-"""From a preset's name and some options to the method of one product."""
