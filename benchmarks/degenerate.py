@@ -15,8 +15,8 @@ from wsmd_metric import WSMD, WSMDWarning
 
 from . import data, peers
 from .measuring import print_table
-from .quality import measures
 from .model_cache import cached_models
+from .quality import measures
 from .suite import Task
 
 Mangle = Callable[[list[str], random.Random], str]
@@ -80,7 +80,7 @@ def task(use: str = "report") -> Task:
         predictions += [mangle(re.findall(r"\w+(?:'\w+)?", anchor), draw) for anchor in anchors]
     references = [[anchor] for anchor in anchors] * (len(KINDS) + 1)
     blank = np.zeros(len(predictions))
-    return Task("two-translations", predictions, references, blank, blank)
+    return Task("two-translations", predictions, references, blank, blank, [None] * len(blank))
 
 
 def shares_that_match(similarities: np.ndarray) -> np.ndarray:

@@ -37,8 +37,8 @@ def rows_of(name: str, use: str = "report") -> list[dict[str, Any]]:
 
 
 @cache
-def task_of(name: str) -> Task:
-    rows = rows_of(name)
+def task_of(name: str, use: str = "report") -> Task:
+    rows = rows_of(name, use)
     segments = [str(row.get("segment", index)) for index, row in enumerate(rows)]
     return Task(
         name,
@@ -46,6 +46,7 @@ def task_of(name: str) -> Task:
         [row["passages"] if "passages" in row else [row["sentence2"]] for row in rows],
         np.array([row["label"] for row in rows], float),
         np.unique(segments, return_inverse=True)[1],
+        [row.get("question") for row in rows],
     )
 
 
@@ -57,8 +58,8 @@ def checker() -> WSMD:
 @cache
 def checked(name: str) -> np.ndarray:
     """Return each row's support, given any question, and then 1 for each refusal."""
-    task, questions = task_of(name), [row.get("question") for row in rows_of(name)]
-    texts = task.predictions, task.references
+    task = task_of(name)
+    texts, questions = (task.predictions, task.references), task.questions
 
     def compute() -> np.ndarray:
         scores = checker().score(*texts, questions=questions, quiet=True)
@@ -72,7 +73,8 @@ def word_overlap(task: Task) -> np.ndarray:
     shares = []
     for answer, passages in zip(task.predictions, task.references, strict=True):
         known = set(re.findall(r"\w+", " ".join(passages).lower()))
-        shares.append(np.mean([word in known for word in re.findall(r"\w+", answer.lower())]))
+        found = [word in known for word in re.findall(r"\w+", answer.lower())]
+        shares.append(np.mean(found or [0]))
     return np.array(shares)
 
 

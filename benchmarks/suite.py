@@ -1,5 +1,6 @@
 """Every labelled set in one form, and how agreement with it is measured."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -36,6 +37,7 @@ class Task(NamedTuple):
     references: list[list[str]]
     labels: np.ndarray
     segments: np.ndarray  # rows of one segment are resampled together
+    questions: Sequence[str | None]
 
     @property
     def lang(self) -> str:
@@ -74,14 +76,23 @@ def load(name: str, use: str = "report") -> Task:
     """`use` is `tune` or `report`."""
     if name in _TABLES:
         first, second, labels = data.read(data.FOLDER / _TABLES[name][use == "report"])
-        return Task(name, first, [[text] for text in second], labels, np.arange(len(first)))
+        return Task(
+            name,
+            first,
+            [[text] for text in second],
+            labels,
+            np.arange(len(first)),
+            [None] * len(first),
+        )
     rows = data.json_lines(data.FOLDER / "suite" / f"{name}.{use}.jsonl")
     segments = [str(row.get("segment", at)) for at, row in enumerate(rows)]
     numbers = np.unique(segments, return_inverse=True)[1]
     if "anchor" in rows[0]:
         others = [row[key] for row in rows for key in ("same_meaning", "other_meaning")]
         anchors = [[row["anchor"]] for row in rows for _ in range(2)]
-        return Task(name, others, anchors, np.tile([1.0, 0.0], len(rows)), numbers.repeat(2))
+        labels, questions = np.tile([1.0, 0.0], len(rows)), [None] * len(others)
+        return Task(name, others, anchors, labels, numbers.repeat(2), questions)
     references = [row.get("references", [row["sentence2"]]) for row in rows]
     labels = np.array([row["label"] for row in rows], float)
-    return Task(name, [row["sentence1"] for row in rows], references, labels, numbers)
+    predictions, asked = [row["sentence1"] for row in rows], [row.get("question") for row in rows]
+    return Task(name, predictions, references, labels, numbers, asked)
