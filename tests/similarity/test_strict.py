@@ -83,7 +83,6 @@ def test_a_wrong_fact_is_below_a_rewording(strict, kind, within):
         ("这条路5公里长。", "这条路长5公里。", "zh", False),
         ("The 5G phone weighs five ounces.", "The phone weighs 5 ounces.", "en", False),
         ("It was -5 degrees.", "It was 5 degrees.", "en", True),
-        ("Change: - 5 degrees", "Change: + 5 degrees", "en", True),
         ("It rose by +5 points.", "It rose by 5 points.", "en", False),
         ("Answer: - 42", "42", "en", False),
         ("It has 1013 rooms.", "It has 1031 rooms.", "en", True),

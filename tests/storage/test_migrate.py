@@ -225,6 +225,16 @@ def test_a_job_of_a_paper_preset_resumes(release, wsmd, tmp_path):
     np.testing.assert_allclose(resumed, unbroken, atol=1e-5)
 
 
+def test_a_grounding_job_is_set_aside_with_its_claims(wsmd, checker, tmp_path):
+    job = shutil.copytree(FOLDERS[4] / "job-grounding", tmp_path / "job")
+    stored = {path.name: path.read_bytes() for path in (job / "claims.jsonl.partial").iterdir()}
+    output = ["-o", job / "claims.jsonl", "--preset", FOLDERS[4] / "grounding"]
+    assert "starts again" in wsmd("ground", job / "pairs.csv", *output).err
+    aside = job / "claims.jsonl.partial.old-1"
+    assert {path.name: path.read_bytes() for path in aside.iterdir()} == stored
+    assert len((job / "claims.jsonl").read_text().splitlines()) == 20
+
+
 @each_release
 def test_a_baseline_is_compared_by_todays_scores(release, wsmd, default, tmp_path):
     baseline = FOLDERS[release] / "baseline.csv"

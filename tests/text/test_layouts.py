@@ -61,10 +61,6 @@ def test_the_order_of_a_records_keys_does_not_count(default):
         ("```python title=x\nprint(a)\n```", ["print(a)"]),
         ("Use `a*b*c` for *this* sum.", ["Use a*b*c for this sum."]),
         ("See [the guide](http://x.org/a_(b)) for more.", ["See the guide for more."]),
-        (
-            "Pros of it: - Low rent here. - No repairs needed.",
-            ["Pros of it: - Low rent here.", "No repairs needed."],
-        ),
         ("city,cases\nOslo,12\nLima,35", ["city: Oslo, cases: 12", "city: Lima, cases: 35"]),
         ('{"b": {"c": "x y z"}, "a": true}', ["a: true", "b c: x y z"]),
     ],

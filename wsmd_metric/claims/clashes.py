@@ -1,28 +1,16 @@
 """What classifiers get wrong in numbers: they convert no units, and overlook units and signs."""
 
-from collections import defaultdict
 from itertools import product
 
 import regex
 
-from ..language.tables import STOP_WORDS
-from ..text.letter_case import CASED_SYMBOL
+from ..language.tables import STOP_WORDS, any_of, language_of
 from ..text.numbers import ENGLISH_SCALES
 from ..text.quantities import Quantity, are_equal, quantities_in
 from ..text.traced import Traced
-from ..text.words import NOT_JOINING
 
 _COUNTED = regex.compile(r"\d[ -]?(\p{L}+)")
 _SHORT_FIELD = regex.compile(r"([^:]{1,60}): \S+(?: \S+){0,2}")
-_ROUGHLY = regex.compile(
-    r"\b(?:about|around|roughly|approximately|nearly|almost|some|over|under|than|least|most|up to)"
-    r" \W?$",
-    regex.IGNORECASE,
-)
-# A sign that stands apart from its number counts only where no operand comes before it.
-_SIGNED_NUMBER = regex.compile(
-    rf"(?:{NOT_JOINING}([-+])|(?<=^|: )([-+]) )?(?<![\d.,])(\d+(?:[.,]\d+)?)", regex.V1
-)
 
 
 def in_common_units(premise: str, hypothesis: str, lang: str, decimal_mark: str) -> str:
@@ -39,7 +27,7 @@ def in_common_units(premise: str, hypothesis: str, lang: str, decimal_mark: str)
 
 
 def quantities_clash(first: str, second: str, lang: str, decimal_mark: str) -> bool:
-    """Tell whether a number has another unit, scale or sign, or is all that differs."""
+    """Tell whether a number has another unit or scale, or is all that differs."""
     ours, theirs = (quantities_in(text, lang, decimal_mark) for text in (first, second))
     look_alikes = any(
         first[slice(*one.digits)] == second[slice(*other.digits)]
@@ -47,12 +35,7 @@ def quantities_clash(first: str, second: str, lang: str, decimal_mark: str) -> b
         and ((one.unit and other.unit) or (one.scale and other.scale))
         for one, other in product(_lacking(ours, theirs), _lacking(theirs, ours))
     )
-    return (
-        look_alikes
-        or _only_a_number_differs(first, second, ours, theirs)
-        or _symbols_clash(first, second)
-        or _signs_clash(_signs(first), _signs(second))
-    )
+    return look_alikes or _only_a_number_differs(first, second, ours, theirs, lang)
 
 
 def count_the_same_thing(first: str, second: str) -> bool:
@@ -68,15 +51,16 @@ def fill_the_same_field(first: str, second: str) -> bool:
 
 
 def _only_a_number_differs(
-    first: str, second: str, ours: list[Quantity], theirs: list[Quantity]
+    first: str, second: str, ours: list[Quantity], theirs: list[Quantity], lang: str
 ) -> bool:
     """A number that is given as rough does not count, and nor do more decimals."""
+    rough = rf"\b{any_of(language_of(lang).rough)} \W?$"
     for one, other in zip(ours, theirs, strict=False):
         (start, end), (other_start, other_end) = one.digits, other.digits
         if (first[:start], first[end:]) == (second[:other_start], second[other_end:]):
             shorter, longer = sorted((first[start:end], second[other_start:other_end]), key=len)
             is_cut_short = not shorter.lstrip("+-").isdigit() and longer.startswith(shorter)
-            is_rough = is_cut_short or _ROUGHLY.search(first[:start])
+            is_rough = is_cut_short or regex.search(rough, first[:start], regex.IGNORECASE)
             return not (is_rough or are_equal(one.value, other.value))
     return False
 
@@ -91,25 +75,3 @@ def _lacking(ours: list[Quantity], theirs: list[Quantity]) -> list[Quantity]:
             for other in theirs
         )
     ]
-
-
-def _symbols_clash(first: str, second: str) -> bool:
-    """Tell whether one sentence has a symbol such as Mb where the other has only MB."""
-    ours, theirs = (set(CASED_SYMBOL.findall(text)) for text in (first, second))
-    return not {one.lower() for one in ours - theirs}.isdisjoint(map(str.lower, theirs - ours))
-
-
-def _signs(text: str) -> dict[str, set[str]]:
-    """Return the signs that each number has. A dash that stands apart may be a bullet."""
-    found = defaultdict(set)
-    for attached, apart, number in _SIGNED_NUMBER.findall(text):
-        found[number].add(attached or {"-": "- ", "+": "+"}.get(apart, ""))
-    return found
-
-
-def _signs_clash(first: dict[str, set[str]], second: dict[str, set[str]]) -> bool:
-    opposites = ({"-", "+"}, {"-", ""}, {"- ", "+"})
-    return any(
-        all({ours, theirs} in opposites for ours in first[number] for theirs in second[number])
-        for number in first.keys() & second.keys()
-    )

@@ -8,7 +8,6 @@ from scipy.special import softmax
 from ..encoding.options import DocumentOptions
 from ..models.classifier import Classifier
 from .clashes import count_the_same_thing, fill_the_same_field, in_common_units, quantities_clash
-from .questions import affirms
 from .verdicts import Inference, Verdict
 
 _TEMPERATURE = 3.0
@@ -36,11 +35,7 @@ def verdicts_on(
     logits = classifier.logits(list(row_of))[[row_of[pair] for pair in read]]
 
     # Classifiers take "5 miles" and "5 km" for the same.
-    clashing = [
-        row
-        for row, pair in enumerate(pairs)
-        if quantities_clash(*pair, *writing) or _are_yes_and_no(inferences[row])
-    ]
+    clashing = [row for row, pair in enumerate(pairs) if quantities_clash(*pair, *writing)]
     logits[clashing] = np.where(np.arange(logits.shape[1]) == _CONTRADICTION, 0, -np.inf)
     logits = _within_topics(logits, np.array(list(map(_relatedness, inferences))))
     entailments = softmax(logits, axis=1)[:, _ENTAILMENT]
@@ -59,13 +54,9 @@ def _after(question: str, pair: tuple[str, str]) -> tuple[str, str]:
     return opening + pair[0], opening + pair[1]
 
 
-def _are_yes_and_no(inference: Inference) -> bool:
-    return {affirms(inference.premise), affirms(inference.hypothesis)} == {True, False}
-
-
 def _relatedness(inference: Inference) -> float:
     texts = inference.premise, inference.hypothesis
-    if _are_yes_and_no(inference) or count_the_same_thing(*texts) or fill_the_same_field(*texts):
+    if count_the_same_thing(*texts) or fill_the_same_field(*texts):
         return 1.0
     return min(max((inference.overlap - _UNRELATED) / (_RELATED - _UNRELATED), 0), 1)
 

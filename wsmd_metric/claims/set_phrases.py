@@ -4,13 +4,10 @@ They are part of the methods: a change here changes scores. Each is narrow, so t
 doubt is checked.
 """
 
-from collections.abc import Sequence
-
 import regex
 
-from ..language.negation import is_negation
-from ..language.stems import has_content, stems_in
-from ..language.tables import STOP_WORDS
+from ..language.stems import stems_in
+from ..language.tables import ENGLISH, STOP_WORDS
 
 
 def _pattern(*alternatives: str) -> regex.Pattern[str]:
@@ -39,6 +36,7 @@ POLITE_OPENING = _pattern(
 ATTRIBUTION = _pattern(
     rf"(?:based (?:solely |only )?on|according to|as (?:stated|mentioned) in|from) {_SOURCE}, ",
     rf"{_SOURCE} (?:also )?(?:states?|says?|mentions?|suggests?|notes?|explains?|indicates?) that ",
+    rf"{_SOURCE} (?:suggests?|indicates?) (?=the )",
 )
 CITATION = _pattern(
     r" ?\[\d{1,2}(?:, ?\d{1,2})*\]",
@@ -46,14 +44,11 @@ CITATION = _pattern(
     r"(?:passage|doc|document|source)s? ?\d[\d, &and]{0,14}[)\]]",
     rf",? (?:according to|as (?:stated|mentioned|described) in) {_SOURCE}(?=[.,])",
 )
-PASSAGE_LABEL = _pattern(r"\b(?:passage|document|source) \d+:")
 CONNECTIVE = _pattern(
     r"(?:(?:and|but|so|however|therefore|thus|though|although|while|because|since|also|finally"
     r"|additionally|moreover|furthermore|in addition|overall|in conclusion|in other words"
     r"|on the other hand|in contrast|for example|for instance),? |(?:first|next|then|lastly), )+"
 )
-# A classifier would look for what came before "However," or "Next," in the source.
-LINK_TO_THE_LAST = _pattern(rf"^(?:{CONNECTIVE.pattern})(?<=, )")
 # Where one clause may end and another begin.
 CLAUSE_END = _pattern(
     r"[.!?;] ",
@@ -94,13 +89,6 @@ REFUSAL = _pattern(
     r"(?:我不知道|我?无法回答|わかりません|я не знаю|ik weet het niet)",
 )
 
-# These link a sentence to others, or speak of the answer and its source. They state nothing.
-_FRAMING = """
-according additionally also although answer answers based finally following
-furthermore given however information mentioned mentions meanwhile moreover next overall passage
-passages provide provided provides question ref suggests therefore though thus whereas
-"""
-_FRAMING_WORDS = frozenset(_FRAMING.split())
 
 # With these a lead-in only names what follows.
 LEAD_IN_WORDS = stems_in(
@@ -133,15 +121,6 @@ _REQUEST = _pattern(
 )
 
 
-def needing_support(words: Sequence[str]) -> list[bool]:
-    """Tell for each word of a claim whether its source should have it.
-
-    Words that only frame a statement need none, unless they are all that the claim has.
-    """
-    stating = [has_content(word) and word.lower() not in _FRAMING_WORDS for word in words]
-    return stating if any(stating) else list(map(has_content, words))
-
-
 def is_pleasantry(clause: str) -> bool:
     """Tell whether a clause has a courteous phrase, and beside it only words that say nothing."""
     if _REQUEST.match(clause):
@@ -149,6 +128,6 @@ def is_pleasantry(clause: str) -> bool:
     rest, phrases = _COURTESY.subn("", _TOPIC.sub("", clause))
     words = regex.findall(r"\w[\w'-]*", rest.lower())
     return bool(phrases) and all(
-        word in _COURTEOUS_WORDS or (word in STOP_WORDS and not is_negation(word, "en"))
+        word in _COURTEOUS_WORDS or (word in STOP_WORDS and not ENGLISH.is_negation(word))
         for word in words
     )

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..language.negation import is_negation
-from ..language.tables import STOP_WORDS
+from ..language.tables import STOP_WORDS, language_of
 from ..text.numbers import value_of
 from .parts import Finding, Parts
 
@@ -42,7 +41,8 @@ def errors_in(finding: Finding, explanation: Parts) -> set[str]:
     if numbers[0] != numbers[1] and (finding.kind != "replaced" or all(numbers)):
         errors.add("number")
     negations = [
-        sum(is_negation(word, explanation.lang) for word in side) for side in (ours, theirs)
+        sum(language_of(explanation.lang).is_negation(word) for word in side)
+        for side in (ours, theirs)
     ]
     if negations[0] != negations[1]:
         errors.add("negation")

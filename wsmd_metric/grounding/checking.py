@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..claims.set_phrases import PASSAGE_LABEL
 from ..claims.verdicts import Inference
 from . import pronouns
 from .drafting import Draft
@@ -31,7 +30,7 @@ def reading_of(draft: Draft, answer: Passage, question: Passage | None, source: 
     is_copied = best.text.casefold() == draft.text.casefold()
     evidence = _with_comment([best] if is_copied else choice.sentences)
     evidence.sort(key=_in_the_sources_order)
-    texts = [PASSAGE_LABEL.sub("", one.text).strip() or one.text for one in evidence]
+    texts = [one.text for one in evidence]
 
     earlier = _before(question, 1) + _before(answer, draft.position)
     ours = pronouns.antecedent(draft.text, earlier)

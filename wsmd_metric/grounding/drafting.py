@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..claims.questions import after_yes_or_no, as_statement
 from ..claims.roles import Reason, divide
-from ..claims.set_phrases import CITATION, LEAD_IN_WORDS, LINK_TO_THE_LAST
+from ..claims.set_phrases import CITATION, LEAD_IN_WORDS
 from ..claims.statements import statement_of
+from ..claims.yes_or_no import as_statement, opening_of
 from ..language.stems import stem, stems_in
 from ..text.fragments import cannot_stand_alone
 from ..text.outline import has_at_most
@@ -38,12 +38,12 @@ class Draft(NamedTuple):
 
 
 def drafts_of(
-    answer: Passage, question: Passage | None, source: Source
+    answer: Passage, question: Passage | None, source: Source, lang: str
 ) -> tuple[list[Draft], list[LeftOut]]:
     """Divide all of an answer into claims and parts that are left out."""
     drafts, left_out = [], []
     for position in range(len(answer.sentences)):
-        for part in _parts_of(answer, position, question, source):
+        for part in _parts_of(answer, position, question, source, lang):
             if isinstance(part, Draft):
                 drafts.append(part)
             else:
@@ -52,7 +52,7 @@ def drafts_of(
 
 
 def _parts_of(
-    answer: Passage, position: int, question: Passage | None, source: Source
+    answer: Passage, position: int, question: Passage | None, source: Source, lang: str
 ) -> Iterator[Draft | LeftOut]:
     def left_out(span: Span, reason: Reason) -> LeftOut:
         origin = answer.origin(position, span)
@@ -60,9 +60,9 @@ def _parts_of(
 
     sentence, start = answer.sentences[position].text, 0
     if question and not position:
-        asking, end = question.sentences[0], after_yes_or_no(sentence)
-        if statement := as_statement(sentence[:end], asking.text):
-            span, start = answer.origin(position, (0, end)), end
+        asking, opening = question.sentences[0], opening_of(sentence, lang)
+        if opening and (statement := as_statement(opening, asking.text, lang)):
+            span, start = answer.origin(position, (0, opening.end)), opening.end
             yield Draft(position, span, statement, asking, [span] * len(asking.words))
     claim, phrases = divide(sentence, start)
     yield from (left_out(*phrase) for phrase in phrases)
@@ -85,12 +85,12 @@ def _draft(answer: Passage, position: int, claim: Span) -> Draft:
         for at, (start, _) in enumerate(spans)
         if claim[0] <= start < claim[1] and not any(low <= start < high for low, high in cited)
     ]
-    text, linked = LINK_TO_THE_LAST.subn("", CITATION.sub("", sentence.text[slice(*claim)]).strip())
+    text = CITATION.sub("", sentence.text[slice(*claim)]).strip()
     normal = answer.split.located[position].text
     return Draft(
         position=position,
         span=answer.origin(position, claim),
-        text=text[:1].upper() + text[1:] if claim[0] or linked else text,
+        text=text[:1].upper() + text[1:] if claim[0] else text,
         words=sentence.take(kept),
         word_spans=[normal.origin(*spans[at]) for at in kept],
     )

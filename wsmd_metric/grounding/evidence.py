@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..claims.set_phrases import PASSAGE_LABEL
 from ..language.stems import stem, stems_in
 from .passage import Passage
 from .reader import EncodedSentence
@@ -38,7 +37,7 @@ class Located(NamedTuple):
     @property
     def context(self) -> str:
         """The headings that it stands under."""
-        return PASSAGE_LABEL.sub("", self.passage.places[self.position].context).strip()
+        return self.passage.places[self.position].context
 
 
 class Choice(NamedTuple):

@@ -87,7 +87,10 @@ class GroundingMethod(Method):
             of_row += filter(None, [batch.question_of(position)])
         groundings = []
         for chunk, records in encoded_chunks(self.reader, splits, (), batch.statistics):
-            prepared = {position: _prepare(batch, position, records) for position in chunk}
+            prepared = {
+                position: _prepare(batch, position, records, self.options.lang)
+                for position in chunk
+            }
             asked = [one.reading.inference for claims, _ in prepared.values() for one in claims]
             verdicts = self._verdicts(list(filter(None, asked)))
             groundings += [_grounding(batch, at, *prepared[at], verdicts) for at in chunk]
@@ -113,7 +116,7 @@ def scores_of(groundings: list[Grounding], signature: str) -> Scores:
 
 
 def _prepare(
-    batch: SplitRows, position: int, records: Records
+    batch: SplitRows, position: int, records: Records, lang: str
 ) -> tuple[list[_Prepared], list[LeftOut]]:
     def read(text: str) -> Passage:
         return Passage(batch.splits[text], records[batch.splits[text].text])
@@ -121,7 +124,7 @@ def _prepare(
     row, asking = batch.rows[position], batch.question_of(position)
     answer, question = read(row.prediction), asking and Passage(asking, records[asking.text])
     source = Source({index: read(text) for index, text in row.counted.items()})
-    drafts, left_out = drafts_of(answer, question, source)
+    drafts, left_out = drafts_of(answer, question, source, lang)
     readings = [reading_of(draft, answer, question, source) for draft in drafts]
     return [
         _Prepared(draft, reading, lacking_words(draft, reading, source))

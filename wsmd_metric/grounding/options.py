@@ -10,7 +10,7 @@ from ..models.options import ClassifierOptions
 
 @dataclass(frozen=True, kw_only=True)
 class GroundingOptions(DocumentOptions, ClassifierOptions):
-    version: ClassVar[int] = 4
+    version: ClassVar[int] = 5
     against: ClassVar[Against] = Against.PASSAGES
     fusion = "grounding"
 

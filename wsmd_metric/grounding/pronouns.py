@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import regex
 
 from ..language.stems import stems_in
-from ..language.tables import STOP_WORDS
+from ..language.tables import ENGLISH, STOP_WORDS, any_of
 
-_PRONOUN = regex.compile(r"(?:He|She|It|They|(His|Her|Its|Their))(?= )", regex.IGNORECASE)
+_PRONOUN = regex.compile(
+    rf"(?:{any_of(ENGLISH.pronouns)}|({any_of(ENGLISH.possessives)}))(?= )", regex.IGNORECASE
+)
 _COMMENT = regex.compile(
     r"(?:(?:But|However|Actually|In fact),? )?(?:That|This|It|Which)(?:'s| (?:\w+ )?(?:is|was)\b)"
     r"|(?:Not (?:so|true)|False|Wrong)\b",

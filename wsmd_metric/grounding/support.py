@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ..claims.set_phrases import needing_support
 from ..claims.verdicts import Verdict
 from ..language.stems import stem, stems_in
+from ..language.tables import ENGLISH
 from .checking import Reading
 from .drafting import Draft
 from .evidence import Source
@@ -14,23 +14,19 @@ from .reader import EncodedSentence
 
 _CONTRADICTION_WEIGHT = 2.5
 _RATE = 0.5
-_ELSEWHERE_IN_THE_SOURCE = 0.5  # the lack of a word that only the evidence does not have
 
 
 def lacking_words(draft: Draft, reading: Reading, source: Source) -> np.ndarray:
-    """Return how far the source lacks each word of a claim, from 0 to 1."""
+    """Return 1 for each word of a claim that the source lacks, and 0 for the others."""
     read = {stem(word) for located in reading.evidence for word in located.words}
     read = read.union(*(stems_in(located.context) for located in reading.evidence))
 
-    def lack_of(word: str) -> float:
-        if stem(word) in read:
-            return 0.0
-        # Somewhere else, a number belongs to something else.
-        is_elsewhere = stem(word) in source.stems and not word[-1].isdigit()
-        return _ELSEWHERE_IN_THE_SOURCE if is_elsewhere else 1.0
+    def is_lacking(word: str) -> bool:
+        # Somewhere else in the source, a number belongs to something else.
+        known = read if word[-1].isdigit() else source.stems
+        return ENGLISH.has_content(word) and stem(word) not in known
 
-    words = draft.words.words
-    return np.array(list(map(lack_of, words))) * needing_support(words)
+    return np.array(list(map(is_lacking, draft.words.words)), float)
 
 
 def support_of(verdict: Verdict, lacking: np.ndarray, claim: EncodedSentence) -> float:
@@ -41,7 +37,7 @@ def support_of(verdict: Verdict, lacking: np.ndarray, claim: EncodedSentence) ->
     free."
     """
     new = float(lacking @ claim.mass)
-    content = max(float(claim.mass @ needing_support(claim.words)), 1.0)
+    content = max(float(claim.mass @ list(map(ENGLISH.has_content, claim.words))), 1.0)
     of_words = new / math.sqrt(content) + new / content
     risk = (1 - verdict.support) * (1 + of_words) + _CONTRADICTION_WEIGHT * verdict.opposition
     return math.exp(-_RATE * risk)

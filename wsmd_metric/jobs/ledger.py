@@ -142,8 +142,8 @@ def set_aside_if_outdated(folder: Path, signature: str) -> Path | None:
     names = (folder.with_name(f"{folder.name}.old-{number}") for number in itertools.count(1))
     aside = next(name for name in names if not name.exists())
     aside.mkdir()
-    for name in ("job.json", "scores.bin"):
-        (folder / name).rename(aside / name)
+    for path in (folder / "job.json", folder / "scores.bin", *folder.glob("claims-*.jsonl")):
+        path.rename(aside / path.name)
     return aside
 
 

@@ -24,8 +24,3 @@ def stems_in(text: str) -> frozenset[str]:
     """Return the stems of a text's words, without its stop words."""
     words = re.findall(r"\w+(?:['.]\w+)*", text.casefold())
     return frozenset(stem(word) for word in words if word not in STOP_WORDS)
-
-
-def has_content(word: str) -> bool:
-    """Tell whether a word is neither a stop word nor punctuation."""
-    return word.lower() not in STOP_WORDS and any(map(str.isalnum, word))

@@ -1,18 +1,82 @@
-"""Stop words: NLTK's English list, and ASCII punctuation."""
+"""The words of each language that the methods know, from the table `CODE.toml` beside this file.
+
+A table's values are words with spaces between them; `_` stands for a space within a phrase. Any
+key may be missing, and so may a whole table. A change to a table changes scores.
+"""
 
 import string
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
 
-_NLTK_ENGLISH = """
-a about above after again against ain all am an and any are aren aren't as at be because been
-before being below between both but by can couldn couldn't d did didn didn't do does doesn doesn't
-doing don don't down during each few for from further had hadn hadn't has hasn hasn't have haven
-haven't having he he'd he'll he's her here hers herself him himself his how i i'd i'll i'm i've if
-in into is isn isn't it it'd it'll it's its itself just ll m ma me mightn mightn't more most mustn
-mustn't my myself needn needn't no nor not now o of off on once only or other our ours ourselves
-out over own re s same shan shan't she she'd she'll she's should should've shouldn shouldn't so
-some such t than that that'll the their theirs them themselves then there these they they'd
-they'll they're they've this those through to too under until up ve very was wasn wasn't we we'd
-we'll we're we've were weren weren't what when where which while who whom why will with won won't
-wouldn wouldn't y you you'd you'll you're you've your yours yourself yourselves
-"""
-STOP_WORDS = frozenset([*_NLTK_ENGLISH.split(), *string.punctuation])
+import regex
+
+Words = frozenset[str]
+_NONE: Words = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """One table. Its words are in small letters, but for the names of units."""
+
+    code: str
+
+    yes: Words = _NONE
+    no: Words = _NONE
+    choice: Words = _NONE  # "or", whose neighbours a question does not give away
+    negations: Words = _NONE
+    negating_endings: Words = _NONE
+    adding: Words = _NONE  # after these a negation denies nothing, as in "not only"
+    stop_words: Words = _NONE
+    abbreviations: Words = _NONE  # words that mean something else in capitals, as "US" does
+
+    reads_number_words: bool = False  # whether text2num knows the language
+    not_numbers: Words = _NONE  # number words with another meaning, as "neuf" is also "new"
+    rough: Words = _NONE  # before a number that is not exact
+    units: Mapping[str, Words] = field(default_factory=dict)  # spellings that CLDR lacks
+
+    # With these, "No." to "Is it free?" is spelled out. The question must open with its verb.
+    auxiliaries: Words = _NONE
+    subjects: Words = _NONE
+    determiners: Words = _NONE
+
+    # With these, a sentence points back to an earlier one's subject.
+    pronouns: Words = _NONE
+    possessives: Words = _NONE
+
+    def is_negation(self, word: str) -> bool:
+        word = word.lower()
+        return word in self.negations or word.endswith(tuple(self.negating_endings))
+
+    def has_content(self, word: str) -> bool:
+        """Tell whether a word is neither a stop word nor punctuation."""
+        return word.lower() not in self.stop_words and any(map(str.isalnum, word))
+
+
+@cache
+def language_of(code: str) -> Language:
+    """Return a language's table, or an empty one."""
+    path = files(__package__) / f"{code}.toml"
+    table = tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+    return Language(code, **_as_words(table))
+
+
+def _as_words(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _as_words(inner) for key, inner in value.items()}
+    if isinstance(value, str):
+        return frozenset(word.replace("_", " ") for word in value.split())
+    return value
+
+
+def any_of(words: Iterable[str]) -> str:
+    """Return a pattern for any of some words, which tries the longest first."""
+    longest_first = sorted(words, key=lambda word: (-len(word), word))
+    return f"(?:{'|'.join(map(regex.escape, longest_first)) or '(?!)'})"
+
+
+ENGLISH = language_of("en")
+STOP_WORDS = ENGLISH.stop_words | frozenset(string.punctuation)  # as the paper drops them

@@ -12,7 +12,6 @@ from ..claims.statements import Statement, question_for, statement_of
 from ..claims.verdicts import LIKELY, Inference, Verdict
 from ..explain.attribution import Check
 from ..models.classifier import Classifier
-from ..text.fragments import cannot_stand_alone
 from .alignment import Alignment
 from .evasion import evades
 from .options import SimilarityOptions
@@ -136,8 +135,7 @@ def _hypotheses(alignment: Alignment, credits: Credits) -> list[_Hypothesis]:
         premises = _largest(flows)
         is_misplaced = any(flow.is_misplaced for flow in premises)
         is_shared = sentence.key in keys[pair][1 - side] and not is_misplaced
-        is_label = own.places[place].is_heading and cannot_stand_alone(sentence.text)
-        if credit.any() and not (is_shared or is_label):
+        if credit.any() and not is_shared:
             inference = _inference(own, place, other, premises, is_misplaced)
             linked_sentence = LinkedSentence(own, place, other, [flow.place for flow in premises])
             share = sum(flow.share for flow in flows)

@@ -11,9 +11,9 @@ import numpy as np
 from torch import Tensor
 
 from ..encoding.facts import DIGITS, NO_ROLE, Facts
-from ..language.negation import denied_words, is_negation
+from ..language.negation import denied_words
 from ..language.stems import stem
-from ..language.tables import STOP_WORDS
+from ..language.tables import STOP_WORDS, Language, language_of
 from ..text.quantities import Value, are_equal
 from .alignment import Link
 from .record import Sentence
@@ -42,19 +42,19 @@ def conflicts_in(
         for side in (0, 1):
             faced[side, link.slots[side]].append(link.sentences[1 - side])
     return [
-        any(_denies(link, side, close_partners, lang) for side in (0, 1))
+        any(_denies(link, side, close_partners, language_of(lang)) for side in (0, 1))
         or _numbers_conflict(link, [faced[side, link.slots[side]] for side in (0, 1)])
         for link in links
     ]
 
 
-def _denies(link: Link, side: int, partners: list[int], lang: str) -> bool:
+def _denies(link: Link, side: int, partners: list[int], language: Language) -> bool:
     """Tell whether a word that this side denies has a partner that the other side affirms."""
     ours, theirs = link.sentences[side].words, link.sentences[1 - side].words
-    denied = denied_words(ours, lang)
-    if not denied or _count_negations(ours, lang) <= _count_negations(theirs, lang):
+    denied = denied_words(ours, language)
+    if not denied or _count_negations(ours, language) <= _count_negations(theirs, language):
         return False
-    also_denied = denied_words(theirs, lang)
+    also_denied = denied_words(theirs, language)
     for position in denied:
         partner = partners[link.slots[side] + position] - link.slots[1 - side]
         is_affirmed = 0 <= partner < len(theirs) and partner not in also_denied
@@ -63,8 +63,8 @@ def _denies(link: Link, side: int, partners: list[int], lang: str) -> bool:
     return False
 
 
-def _count_negations(words: Sequence[str], lang: str) -> int:
-    return sum(is_negation(word, lang) for word in words)
+def _count_negations(words: Sequence[str], language: Language) -> int:
+    return sum(map(language.is_negation, words))
 
 
 def _are_forms_of_one_word(first: str, second: str) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..claims.roles import declines
 from ..encoding.facts import NO_ROLE, Facts
-from ..language.negation import is_negation
+from ..language.tables import language_of
 from .record import Text
 
 
@@ -17,7 +17,7 @@ def _declines(prediction: Text, reference: Text, lang: str) -> bool:
     """As "I don't know how long it lasts" does, against a plain statement."""
     if len(prediction.sentences) > 1 or not declines(prediction.sentences[0].text):
         return False
-    return not any(is_negation(word, lang) for word in reference.words)
+    return not any(language_of(lang).is_negation(word) for word in reference.words)
 
 
 def _lacks_the_number(prediction: Text, reference: Text) -> bool:

@@ -14,7 +14,7 @@ from ..options.declaring import option
 class SimilarityOptions(StructureOptions, DocumentOptions, ClassifierOptions):
     """With an `entailment_model`, they are those of `strict`."""
 
-    version: ClassVar[int] = 4
+    version: ClassVar[int] = 5
     fusion = "matched"
 
     sentence_weight: float = option(

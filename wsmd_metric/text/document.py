@@ -1,6 +1,5 @@
 """One pass from a user's text to its sentences, each with its offsets and its place."""
 
-import re
 from typing import NamedTuple
 
 from ..language.locales import NumberMarks, number_marks
@@ -15,7 +14,6 @@ from .sentences import items_within, split_sentences
 from .traced import Span, Traced
 
 _EMPHASIS_MARKS = "*_`"
-_STRAY_BULLET = re.compile(r"[-*] [^\W\d_]{2}")  # of a list on one line, or indented too far
 
 
 class DocumentSentence(NamedTuple):
@@ -54,7 +52,6 @@ def _sentences_of(block: Block, lang: str, marks: NumberMarks) -> list[Traced]:
     sentences = [block.text] if is_whole else list(split_sentences(block.text, lang))
     if block.kind is Kind.CODE:
         return sentences
-    sentences = [one.part(2) if _STRAY_BULLET.match(one.text) else one for one in sentences]
     return [with_plain_numbers(sentence, lang, marks) for sentence in sentences]
 
 

@@ -9,28 +9,12 @@ import regex
 from text_to_num import Token, alpha2digit, find_numbers
 
 from ..language.locales import NumberMarks, in_digits
-from .traced import Edit, Span
+from ..language.tables import language_of
+from .traced import Edit
 from .units import unit_at
 
-_LANGUAGES = {"da", "de", "en", "es", "fr", "it", "nl", "pt"}
-_ALSO_OTHER_WORDS = {"neuf", "sei", "acht", "null"}  # new, you are, attention, void
 _TOKEN = regex.compile(r"\p{L}+|\d+|(?!(?<=\p{L})-\p{L})\S")
 _AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half\b")
-_BEFORE_THE_PRONOUN_ONE = {
-    "no",
-    "the",
-    "this",
-    "that",
-    "which",
-    "any",
-    "each",
-    "every",
-    "some",
-    "a",
-}
-_AFTER_THE_PRONOUN_ONE = re.compile(
-    r"$|\W(?!\w)|'| (?:of|another|can|could|may|might|must|should|would|is|was|has|who|that)\b"
-)
 
 
 class _Word(Token):
@@ -52,7 +36,8 @@ def number_words_in_digits(
         marks: The marks to write the digits with.
         scales: The words such as "million". One that follows a number is left for that number.
     """
-    if lang not in _LANGUAGES or alpha2digit(spaced := text.replace("-", " "), lang, 0) == spaced:
+    spaced = text.replace("-", " ")
+    if not language_of(lang).reads_number_words or alpha2digit(spaced, lang, 0) == spaced:
         return
     words = [_Word(found) for found in _TOKEN.finditer(text)]
     numbers = find_numbers(words, lang, 0)
@@ -77,19 +62,13 @@ def number_words_in_digits(
         if half := _AND_A_HALF.match(text, end):
             end, value = half.end(), value + Decimal("0.5")
         counts = is_scaled or half or unit_at(text, end, lang)
-        if counts or not _may_be_another_word(text, spelling(first - 1), (start, end), value, lang):
+        if counts or not _may_be_another_word(text[start:end], value, lang):
             is_negative = spelling(first - 1) in ("minus", "negative") and first - 1 not in ends
             if is_negative and not spelling(first - 2).isdigit():
                 start, value = words[first - 1].start, -value
             yield start, end, in_digits(value, marks)
 
 
-def _may_be_another_word(text: str, before: str, span: Span, value: Decimal, lang: str) -> bool:
-    """Tell "one of them" from "one child". In other languages, 1 is also the article."""
-    if lang != "en":
-        return value == 1 or text[slice(*span)].lower() in _ALSO_OTHER_WORDS
-    if value == 1:
-        return before in _BEFORE_THE_PRONOUN_ONE or bool(
-            _AFTER_THE_PRONOUN_ONE.match(text, span[1])
-        )
-    return value == 0 and text[slice(*span)].lower() != "zero"
+def _may_be_another_word(spelling: str, value: Decimal, lang: str) -> bool:
+    """The word for 1 is also a pronoun, as in "no one", or an article."""
+    return value == 1 or spelling.lower() in language_of(lang).not_numbers

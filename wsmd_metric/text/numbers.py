@@ -23,7 +23,6 @@ _MORE_ENGLISH_SCALES = {"hundred": 2, "thousand": 3, "mn": 6, "bn": 9, "tn": 12}
 _SCALE_LETTERS = {"k": 3, "m": 6, "b": 9, "t": 12}
 _PENSION_PLAN = "401k"
 _MOST_DIGITS_BEFORE_A_SCALE = 6
-_COUNTED_NOUN = re.compile(r" (?:[a-z]{3,}s|people|children|USD|EUR|GBP)\b")
 
 _ANY_NUMERAL = re.compile(r"[\d¼-¾⅛-⅞]")
 _FRACTION = regex.compile(r"(?<![\w/.,])(?:(\d{1,3}) )?([1357])/([248])(?![\w/]|[.,]\d)")
@@ -97,12 +96,11 @@ def _edits_of(found: Any, lang: str, marks: NumberMarks) -> Iterator[Edit]:
 
 
 def _power_of_letter(found: Any) -> int:
-    """A letter is a scale in "$2B" and "5m users", and none in "seat 12B" and "5m high"."""
+    """A letter is a scale in "$2B" and "5k", and none in "seat 12B" and "5m high"."""
     text, letter = found.string, found["letter"]
     has_currency = regex.match(r"\p{Sc}", text[max(found.start() - 1, 0) : found.start()])
     is_no_unit = letter.isupper() and not found["digits"].isdigit()
-    counts_something = _COUNTED_NOUN.match(text, found.end()) and letter in "kKmMB"
-    is_scale = has_currency or is_no_unit or counts_something or letter == "k"
+    is_scale = has_currency or is_no_unit or letter == "k"
     if found[0].lower() == _PENSION_PLAN and not has_currency:
         return 0
     return _SCALE_LETTERS[letter.lower()] if is_scale else 0

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import regex
 
+from ..language.tables import language_of
 from .traced import Span
 from .words import UNSPACED
 
@@ -27,12 +28,6 @@ _UNITS = {
     "digital": "kilobit megabit gigabit kilobyte megabyte gigabyte terabyte",
     "concentr": "percent",
 }
-# Usual spellings that CLDR lacks.
-_ENGLISH_NAMES = {
-    "mcg": "microgram", "lbs": "pound", "kgs": "kilogram", "kilo": "kilogram", "kilos": "kilogram",
-    "secs": "second", "mins": "minute", "h": "hour", "hrs": "hour", "kph": "kilometer-per-hour",
-    "per cent": "percent", "Mbps": "megabit", "Gbps": "gigabit", "tonnes": "tonne",
-}  # fmt: skip
 _SINGLE_LETTERS = set("mglLhW%")  # any other is too often something else
 CURRENCY_NAMES = {
     **dict.fromkeys(("$", "dollar", "dollars", "Dollar", "USD"), "dollar"),
@@ -93,8 +88,7 @@ def _spellings(unit: Unit, lang: str) -> Iterator[str]:
         is_distinct = len(name) > 1 or name in _SINGLE_LETTERS or not name.isascii()
         if written.startswith(str(count)) and is_distinct:
             yield name
-    if lang == "en":
-        yield from (name for name, meant in _ENGLISH_NAMES.items() if meant == unit.name)
+    yield from language_of(lang).units.get(unit.name, ())
 
 
 @cache
