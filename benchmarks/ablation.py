@@ -33,7 +33,6 @@ from .suite import Task
 # The first rows of each tune file. A summary has many sentences to check.
 _ROWS = {"paws": 200, "stsb": 300, "sts3k": 300, "wmt21-zh-en": 300, "webnlg": 300}
 _ROWS |= {"realsumm": 150, "summeval": 150, "nq301": 700, "menli": 500, "sugarcrepe": 200}
-_GROUNDED = ("mtrag", "ragtruth-qa", "ragtruth-summary", "summedits", "ragtruth-data2txt")
 _RESAMPLES = 200
 _WORDS_OF_A_WINDOW = 200
 _BASELINE_STEP = 3  # the classifier takes long to read whole sources, so it gets every third row
@@ -50,19 +49,18 @@ def scorer_of(preset: str) -> WSMD:
 @cache
 def tasks_of(preset: str) -> list[Task]:
     if preset == "grounding":
-        return [grounding.task_of(name, "tune") for name in _GROUNDED]
+        return [grounding.task_of(name, "tune") for name in grounding.WITH_TUNE_FILES]
     return [suite.load(name, "tune").take(slice(rows)) for name, rows in _ROWS.items()]
 
 
-def scores_of(preset: str, task: Task, rows: Sequence[int]) -> np.ndarray:
-    columns = task.predictions, task.references, task.questions
-    first, second, questions = ([column[row] for row in rows] for column in columns)
-    return scorer_of(preset).score(first, second, questions=questions).similarities
+def scores_of(preset: str, task: Task) -> np.ndarray:
+    texts = task.predictions, task.references
+    return scorer_of(preset).score(*texts, questions=task.questions).similarities
 
 
 @cache
 def with_all_rules(preset: str) -> Scored:
-    return {one.name: scores_of(preset, one, range(len(one.labels))) for one in tasks_of(preset)}
+    return {one.name: scores_of(preset, one) for one in tasks_of(preset)}
 
 
 @contextmanager
@@ -92,7 +90,7 @@ def without_reading_rule(rule: Rule, preset: str) -> Scored:
         with switched_off(rule):
             changed = {text for text, reading in usual.items() if _reading_of(text) != reading}
             touched = [at for at, row in enumerate(rows) if changed.intersection(row)]
-            scored[task.name][touched] = scores_of(preset, task, touched)
+            scored[task.name][touched] = scores_of(preset, task.take(touched))
     return scored
 
 
@@ -199,7 +197,7 @@ def baseline_rows() -> Iterator[list[str]]:
         figures = []
         rows = slice(None, None, _BASELINE_STEP if preset == "grounding" else 1)
         for task in (whole.take(rows) for whole in tasks_of(preset)):
-            ours = scores_of(preset, task, range(len(task.labels)))
+            ours = scores_of(preset, task)
             columns = ours, classifier(task), grounding.word_overlap(task)
             figures.append([100 * task.quality(scores) for scores in columns])
             yield [task.name, *(f"{figure:.1f}" for figure in figures[-1])]

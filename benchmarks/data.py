@@ -10,6 +10,7 @@ import numpy as np
 from wsmd_metric.files.pairs import open_pairs
 
 FOLDER = Path(os.environ.get("WSMD_DATA", Path(__file__).parents[2] / "shared" / "data"))
+WRITTEN = Path(__file__).with_name("written")  # model-written and model-labelled
 PAWS_DEV, PAWS_TEST = FOLDER / "paws-wiki/dev.tsv", FOLDER / "paws-wiki/test.tsv"
 
 

@@ -7,7 +7,7 @@ import json
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from wsmd_metric import WSMD, WSMDWarning, report
@@ -22,13 +22,14 @@ from .measuring import Table, alternate, print_tables
 def faulty_spans(split: SplitText) -> list[str]:
     """Return the words and sentences whose spans do not hold them.
 
-    A number and its scale may be spelled in any way, as "two million" and "2m" are.
+    A number or a date may be spelled in any way, as "two million" and "2023-07-05" are.
     """
     text, spans, faulty = split.given, iter(split.word_spans()), []
     for sentence, located in zip(split.sentences, split.located, strict=True):
         own = [next(spans) for _ in sentence.kept]
         for word, (start, end) in zip(sentence.kept_words, own, strict=True):
-            is_plain = word.isalpha() and word not in ENGLISH_SCALES
+            is_respelled = word in ENGLISH_SCALES or any(map(str.isdigit, text[start:end]))
+            is_plain = word.isalpha() and not is_respelled
             is_elsewhere = is_plain and _letters(word) not in _letters(text[start:end])
             if not 0 <= start <= end <= len(text) or is_elsewhere:
                 faulty.append(word)
@@ -43,19 +44,19 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, decomposed.casefold()))
 
 
-def _texts_in(value: Any) -> Iterator[str]:
+def texts_in(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     for inner in (
         value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     ):
-        yield from _texts_in(inner)
+        yield from texts_in(inner)
 
 
 def span_rows() -> Iterator[list[str]]:
     texts: dict[str, set[str]] = {"en": set(), "de": set(), "zh": set()}
     for path in data.FOLDER.glob("*/*.jsonl"):
-        texts["de" if "en-de" in path.name else "en"].update(_texts_in(data.json_lines(path)))
+        texts["de" if "en-de" in path.name else "en"].update(texts_in(data.json_lines(path)))
     for task in (suite.load(name, use) for name in suite.NAMES for use in ("tune", "report")):
         texts[task.lang].update(task.predictions, *task.references)
     for lang, of_lang in texts.items():
@@ -82,13 +83,25 @@ def growth_rows() -> Iterator[list[str]]:
         "Prose": " ".join,
         "Without punctuation": lambda part: " ".join(filter(str.isalpha, " ".join(part).split())),
         "One list": lambda part: "\n".join(f"- {sentence}" for sentence in part),
+        "Nested JSON": lambda part: json.dumps(
+            reduce(
+                lambda inner, at: {f"a long key of level {at}": inner},
+                range(40),
+                {f"k{at}": [at, {"a": at}] for at in range(4 * len(part))},
+            )
+        ),
+        "A list of numbers": lambda part: ",".join(str(at * 7919) for at in range(8 * len(part))),
+        "Chinese without stops": lambda part: "".join(
+            filter(str.isalpha, "".join(chinese[: len(part)]))
+        ),
         "One JSON object": lambda part: json.dumps(
             {f"key {at}": one for at, one in enumerate(part)}
         ),
     }
-    scorer = WSMD(solver="numba")
-    scorer.score(sentences[-8:], sentences[-9:-1])
+    chinese = list(dict.fromkeys(suite.load("paws-x-zh").predictions))
     for name, form in forms.items():
+        scorer = WSMD(solver="numba", lang="zh" if "Chinese" in name else "en")
+        scorer.score(sentences[-8:], sentences[-9:-1])
         texts = {"short": form(sentences[:70]), "long": form(sentences[70:770])}
         work = {size: partial(scorer.score, [text], sentences[:1]) for size, text in texts.items()}
         seconds = alternate(work, 1)

@@ -26,6 +26,7 @@ from .suite import Task
 from .thresholds import error_rates
 
 FIVE = ("qags-cnndm", "qags-xsum", "ragtruth-summary", "ragtruth-qa", "summedits")
+WITH_TUNE_FILES = ("mtrag", "ragtruth-qa", "ragtruth-summary", "summedits", "ragtruth-data2txt")
 _NAMES = ("mtrag", *FIVE, "ragtruth-data2txt")
 _THRESHOLDS = (0.1, 0.2, LEAST_SUPPORT, 0.5)
 
@@ -74,7 +75,7 @@ def word_overlap(task: Task) -> np.ndarray:
     for answer, passages in zip(task.predictions, task.references, strict=True):
         known = set(re.findall(r"\w+", " ".join(passages).lower()))
         found = [word in known for word in re.findall(r"\w+", answer.lower())]
-        shares.append(np.mean(found or [0]))
+        shares.append(np.mean(found or [False]))
     return np.array(shares)
 
 

@@ -43,8 +43,17 @@ class Task(NamedTuple):
     def lang(self) -> str:
         return _LANGUAGES.get(self.name, "en")
 
-    def take(self, rows: slice) -> "Task":
-        return Task(self.name, *(column[rows] for column in self[1:]))  # type: ignore[arg-type]
+    def take(self, rows: Any) -> "Task":
+        """`rows` is a slice, or a list of positions."""
+        chosen = np.arange(len(self.labels))[rows].tolist()
+        return Task(
+            self.name,
+            [self.predictions[row] for row in chosen],
+            [self.references[row] for row in chosen],
+            self.labels[chosen],
+            self.segments[chosen],
+            [self.questions[row] for row in chosen],
+        )
 
     def quality(self, scores: np.ndarray, rows: Any = slice(None)) -> float:
         """The share of triples that come out right; else ROC AUC or Spearman."""

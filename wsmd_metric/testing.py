@@ -5,6 +5,7 @@ from typing import Any
 
 from .grounding.claims import LEAST_SUPPORT
 from .grounding.view import claims_as_text
+from .inputs.chats import text_of
 from .inputs.rows import Against, as_others
 from .integrations.shared_scorers import shared_scorer
 from .method.results import falls_short
@@ -59,6 +60,7 @@ def assert_similar(
     most = contradiction_limit(max_contradiction, scorer.measures)
     gate = Gate(measure, checked("at_least", at_least, fraction), most)
 
+    prediction, reference = text_of(prediction), text_of(reference)
     [references] = as_others([reference], engine_of(scorer).against)
     scores: Any = scorer.score([prediction], [references], questions=[question])
     values = {name: scores.measure(name)[0] for name in scorer.measures}

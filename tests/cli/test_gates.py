@@ -110,3 +110,20 @@ def test_a_baseline_pairs_rows_in_any_order(wsmd, tmp_path, kind):
     assert "No row has" in run(worse[:1], *gate, 0.1).err
     assert "is also the input" in run(rows, *gate, 0.1, "-o", baseline).err
     assert "go together" in run(rows, *gate[:2]).err
+
+
+def test_an_empty_prediction_fails_a_limit_on_contradiction(strict, wsmd, tmp_path):
+    pairs = write_csv(tmp_path / "a.csv", [["prediction", "reference"], ["", "It is safe."]])
+    assert wsmd("score", pairs, "--max-contradiction", 0.5).code == 3
+
+
+def test_a_baseline_that_was_scored_twice_gives_its_newest_scores(wsmd, tmp_path):
+    def scored(source, name):
+        wsmd("score", source, "-o", tmp_path / name, "--model", SMALL)
+        return tmp_path / name
+
+    poor = write_csv(tmp_path / "a.csv", [["prediction", "reference"], ["Go away.", "It is safe."]])
+    once = scored(poor, "once.csv")
+    once.write_text(once.read_text(encoding="utf-8").replace("Go away.", "It is safe."))
+    gate = "--baseline", scored(once, "twice.csv"), "--max-drop", 0.1, "--model", SMALL
+    assert wsmd("score", poor, *gate).code == 3

@@ -7,7 +7,6 @@ from benchmarks import polite_sentences
 from tests.support import SMALL_CLASSIFIER
 from wsmd_metric import WSMD
 from wsmd_metric.claims.roles import declines, divide
-from wsmd_metric.language.stems import stem
 from wsmd_metric.testing import assert_grounded
 from wsmd_metric.text.document import sentences_of
 
@@ -28,13 +27,6 @@ def test_a_polite_opening_hides_no_claim():
     assert len(polite_sentences.FALSE_CLAIMS) == 60
     assert [answer for answer in polite_sentences.FALSE_CLAIMS if not has_a_claim(answer)] == []
     assert all(map(has_a_claim, ["Do not tell anyone your PIN.", "It does not cover theft."]))
-
-
-@pytest.mark.parametrize(
-    "forms", ["warn warning warnings warned", "stop stops stopped", "class classes", "city cities"]
-)
-def test_the_forms_of_a_word_have_one_stem(forms):
-    assert len(set(map(stem, forms.split()))) == 1
 
 
 def test_pleasantries_and_refusals_are_no_claims():

@@ -1,7 +1,6 @@
 """Sources and files as RAG frameworks hand them over, and `wsmd ground` on them."""
 
 import json
-from types import SimpleNamespace
 from unittest import mock
 
 import pandas
@@ -13,15 +12,15 @@ from wsmd_metric import Trouble
 from wsmd_metric.files.pairs import open_pairs
 from wsmd_metric.files.table import ReadError
 from wsmd_metric.grounding.method import GroundingMethod
-from wsmd_metric.inputs.forms import passages_of
-from wsmd_metric.inputs.rows import Against, as_rows
+from wsmd_metric.inputs.rows import Against
+from wsmd_metric.inputs.sources import passages_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
 
 QUICK = ["--entailment-model", SMALL_CLASSIFIER]
 QUESTION, ANSWER = "When does the ferry leave?", "The ferry leaves at seven."
 PASSAGES = ["The first ferry leaves at seven.", "Bicycles travel free."]
-DOCUMENTS = [{"page_content": text, "metadata": {"page": 1}} for text in PASSAGES]
+DOCUMENTS = [{"page_content": text, "metadata": {"score": 1}} for text in PASSAGES]
 
 
 def as_json_lines(path, *rows):
@@ -32,46 +31,6 @@ def as_json_lines(path, *rows):
 def rows_in(path):
     with open_pairs(path, against=Against.PASSAGES, questions=True, expected=True) as pairs:
         return [pair.row for pair in pairs]
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        tuple(PASSAGES),
-        DOCUMENTS,
-        [{"text": text, "id": 3, "score": 0.5} for text in PASSAGES],
-        [SimpleNamespace(page_content=text) for text in PASSAGES],
-        [SimpleNamespace(node=SimpleNamespace(text=text), score=0.5) for text in PASSAGES],
-        [(document, 0.5) for document in DOCUMENTS],
-        [{"role": "user", "content": text} for text in PASSAGES],
-        json.dumps(PASSAGES),
-        str(tuple(PASSAGES)),
-        str(DOCUMENTS),
-        "["
-        + ", ".join(f"Document(metadata={{}}, page_content={text!r})" for text in PASSAGES)
-        + "]",
-    ],
-)
-def test_the_forms_of_a_source(source):
-    chat = [{"role": "user", "content": QUESTION}, {"role": "assistant", "content": ANSWER}]
-    [row] = as_rows([chat], [source], Against.PASSAGES, [chat])
-    assert (row.prediction, row.passages, row.question) == (ANSWER, PASSAGES, QUESTION)
-
-
-@pytest.mark.parametrize(
-    "text", ["[1] The ferry is red.", "(See below)", '[{"a": 1}]', "{x}", "[1, 2]"]
-)
-def test_a_text_in_brackets_stays_a_text(text):
-    assert as_rows([ANSWER], [text], Against.PASSAGES)[0].passages == [text]
-
-
-def test_a_record_and_a_table_keep_all_their_fields():
-    record, table = (
-        {"text": "Fine.", "stars": 5},
-        pandas.DataFrame({"city": ["Oslo"], "cases": [3]}),
-    )
-    rows = as_rows([ANSWER] * 2, [record, table], Against.PASSAGES)
-    assert [row.passages for row in rows] == [[json.dumps(record)], ["city,cases\nOslo,3\n"]]
 
 
 def test_no_passages_and_nulls_are_flagged(checker):
@@ -179,3 +138,9 @@ def test_an_interrupted_run_resumes(checker, wsmd, tmp_path):
 )
 def test_a_list_that_is_written_out_keeps_its_texts(written):
     assert passages_of(written) == ["A (b)", "2\xa0000"]
+
+
+def test_deepevals_csv_has_bars_between_its_passages(tmp_path):
+    header = ["input", "actual_output", "retrieval_context"]
+    path = write_csv(tmp_path / "a.csv", [header, [QUESTION, ANSWER, "|".join(PASSAGES)]])
+    assert rows_in(path)[0].passages == PASSAGES

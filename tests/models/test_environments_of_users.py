@@ -1,5 +1,6 @@
 """Loading without a network, and inside a distributed trainer."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,8 +8,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import transformers
 
-from tests.support import SMALL, run_python, small_sentence_transformer
+from tests.support import SMALL, SMALL_CLASSIFIER, run_python, small_sentence_transformer
+from wsmd_metric import WSMD
 
 TEXTS = ["The dog chased the postman."], ["The postman chased the dog."]
 
@@ -75,3 +78,39 @@ assert transformers.integrations.is_fsdp_enabled()
     rewards = [float(rank.communicate(timeout=300)[0]) for rank in ranks]
     assert [rank.returncode for rank in ranks] == [0, 0]
     assert rewards == pytest.approx([small.similarities(*TEXTS)[0]] * 2, abs=1e-5)
+
+
+def test_a_token_classifier_is_refused(strict, tmp_path):
+    """Its head has the shape of the real classifier's, so no weight is missing."""
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(SMALL_CLASSIFIER)
+    model.save_pretrained(tmp_path)
+    transformers.AutoTokenizer.from_pretrained(SMALL_CLASSIFIER).save_pretrained(tmp_path)
+    config = tmp_path / "config.json"
+    config.write_text(config.read_text().replace("ForSequence", "ForToken"))
+    with pytest.raises(ValueError, match="TokenClassification. It must be a sequence classifier"):
+        WSMD("strict", entailment_model=tmp_path)
+
+
+def test_a_classifiers_revision_can_be_pinned(strict, tmp_path):
+    strict.save(tmp_path)
+    commit = json.loads((tmp_path / "wsmd.json").read_text())["entailment"]["commit"]
+    assert WSMD("strict", entailment_revision=commit).signature == strict.signature
+    with pytest.raises(OSError, match=f"at revision {'0' * 40}"):
+        WSMD("strict", entailment_revision="0" * 40, local_files_only=True)
+
+
+def test_a_model_that_loads_under_zero_3_is_whole(small, tmp_path):
+    """With this configuration alive, transformers hands each model to DeepSpeed."""
+    from transformers.integrations import deepspeed
+
+    class Stage3:
+        def is_zero3(self):
+            return True
+
+    deepspeed.set_hf_deepspeed_config(config := Stage3())
+    try:
+        loaded = WSMD(model=SMALL, revision="main")
+        assert deepspeed.is_deepspeed_zero3_enabled() == config.is_zero3()
+    finally:
+        deepspeed.unset_hf_deepspeed_config()
+    assert loaded.signature == small.signature

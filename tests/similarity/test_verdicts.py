@@ -224,3 +224,9 @@ def test_what_has_no_effect_or_is_another_metrics_is_named(small):
         metric.compute(**rows, model_type="roberta-large", idf=True, rescale_with_baseline=True)
     with pytest.raises(KeyError, match="counterpart is 'similarities'"):
         metric.compute(**rows)["f1"]
+
+
+def test_a_number_is_a_text_of_an_assertion(strict):
+    assert_similar(0, 0)
+    with pytest.raises(AssertionError):
+        assert_similar(False, "Paris")

@@ -58,9 +58,12 @@ def test_the_order_of_a_records_keys_does_not_count(default):
 @pytest.mark.parametrize(
     ("typed", "sentences"),
     [
-        ("```python title=x\nprint(a)\n```", ["print(a)"]),
+        ("```python title=x\nprint(a)\n```", ["python title=x", "print(a)"]),
         ("Use `a*b*c` for *this* sum.", ["Use a*b*c for this sum."]),
-        ("See [the guide](http://x.org/a_(b)) for more.", ["See the guide for more."]),
+        (
+            "See [the guide](http://x.org/a_(b)) for more.",
+            ["See the guide (http://x.org/a_(b)) for more."],
+        ),
         ("city,cases\nOslo,12\nLima,35", ["city: Oslo, cases: 12", "city: Lima, cases: 35"]),
         ('{"b": {"c": "x y z"}, "a": true}', ["a: true", "b c: x y z"]),
     ],

@@ -7,7 +7,13 @@ from scipy.special import softmax
 
 from ..encoding.options import DocumentOptions
 from ..models.classifier import Classifier
-from .clashes import count_the_same_thing, fill_the_same_field, in_common_units, quantities_clash
+from .clashes import (
+    count_the_same_thing,
+    fill_the_same_field,
+    in_common_units,
+    quantities_clash,
+    with_bounds_in_words,
+)
 from .verdicts import Inference, Verdict
 
 _TEMPERATURE = 3.0
@@ -30,7 +36,10 @@ def verdicts_on(
     pairs = [
         (one.premise, in_common_units(one.premise, one.hypothesis, *writing)) for one in inferences
     ]
-    read = [_after(one.question, pair) for one, pair in zip(inferences, pairs, strict=True)]
+    read = [
+        _as_read(pair, one.question, options.lang)
+        for one, pair in zip(inferences, pairs, strict=True)
+    ]
     row_of = {pair: row for row, pair in enumerate(dict.fromkeys(read))}
     logits = classifier.logits(list(row_of))[[row_of[pair] for pair in read]]
 
@@ -49,9 +58,10 @@ def verdicts_on(
     ]
 
 
-def _after(question: str, pair: tuple[str, str]) -> tuple[str, str]:
+def _as_read(pair: tuple[str, str], question: str, lang: str) -> tuple[str, str]:
     opening = question and question.removesuffix("?") + "? "
-    return opening + pair[0], opening + pair[1]
+    premise, hypothesis = (opening + with_bounds_in_words(text, lang) for text in pair)
+    return premise, hypothesis
 
 
 def _relatedness(inference: Inference) -> float:

@@ -1,10 +1,9 @@
 """Which sentence of a prompt asks, and what it gives away."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import regex
 
-from ..language.stems import stem
 from ..language.tables import language_of
 from ..text.document import sentences_of
 
@@ -23,8 +22,8 @@ def question_within(prompt: str, lang: str) -> str:
     return asking[-1] if asking else sentences[0] if len(sentences) == 1 else ""
 
 
-def given_away(words: Sequence[str], lang: str) -> frozenset[str]:
-    """Return the stems that an answer could copy from a question without answering it.
+def given_away(words: Sequence[str], lang: str) -> Callable[[str], bool]:
+    """Return a test for the words that an answer could copy from a question without answering it.
 
     A choice that the question offers is not among them, and nor is a negation.
     """
@@ -33,8 +32,9 @@ def given_away(words: Sequence[str], lang: str) -> frozenset[str]:
     offered = {
         word for at in choices for word in words[max(at - _REACH_OF_OR, 0) : at + _REACH_OF_OR + 1]
     }
-    plain = {stem(word) for word in words if not language.is_negation(word)}
-    return frozenset(plain - set(map(stem, offered)))
+    plain = {language.stem(word) for word in words if not language.is_negation(word)}
+    stems = plain - set(map(language.stem, offered))
+    return lambda word: language.stem(word) in stems
 
 
 def is_echo(answer: str, question: str) -> bool:

@@ -6,7 +6,6 @@ doubt is checked.
 
 import regex
 
-from ..language.stems import stems_in
 from ..language.tables import ENGLISH, STOP_WORDS
 
 
@@ -91,7 +90,7 @@ REFUSAL = _pattern(
 
 
 # With these a lead-in only names what follows.
-LEAD_IN_WORDS = stems_in(
+LEAD_IN_WORDS = ENGLISH.stems_in(
     """according additional answer based below brief consider details differences examples factors
     follow following general given important include information instructions key list main
     methods options overview passage points possible provided question reasons rules several steps

@@ -1,6 +1,7 @@
 """Fails a build when the scores fall against those of an earlier run."""
 
 import heapq
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable
 from contextlib import ExitStack
@@ -40,11 +41,24 @@ def preset_of(path: Path) -> str:
     """Return the preset that a baseline's signature points to; `default` if it has none."""
     with ExitStack() as stack:
         table = open_table(path, ReadOptions(), stack, systems=False)
-        first_row = dict(zip(table.columns, table.sample_to_score()[0], strict=True))
-    parts = parts_of(str(first_row.get("wsmd_signature", "")))
+        signed = _added_as("wsmd_signature", table.columns)
+        parts = parts_of(str(table.sample_to_score()[0][signed[-1]]) if signed else "")
     if parts.get("fusion") == "grounding":
         return "grounding"
     return "strict" if "entailment_model" in parts else "default"
+
+
+def _added_as(name: str, columns: list[str]) -> list[int]:
+    """A file that is scored again gains columns such as `wsmd_similarity_2`."""
+    return [at for at, column in enumerate(columns) if re.fullmatch(rf"{name}(_\d+)?", column)]
+
+
+def _newest(name: str, columns: list[str], path: Path) -> int:
+    """Return the column that the last run added. Each run's columns open with its distance."""
+    found, runs = _added_as(name, columns), _added_as("wsmd_distance", columns)
+    if not found or found[-1] < max(runs[1:], default=0):
+        raise ReadError(f"The baseline {path} has no {name}: write it with wsmd score.")
+    return found[-1]
 
 
 class Baseline:
@@ -58,12 +72,9 @@ class Baseline:
         self._signatures: set[str] = set()
         with ExitStack() as stack:
             table = open_table(path, ReadOptions(), stack, systems=False)
-            for needed in (f"wsmd_{measure}", "wsmd_signature"):
-                if needed not in table.columns:
-                    raise ReadError(
-                        f"The baseline {path} has no {needed}: write it with wsmd score."
-                    )
-            score_at, signature_at = map(table.columns.index, (f"wsmd_{measure}", "wsmd_signature"))
+            score_at, signature_at = (
+                _newest(f"wsmd_{name}", table.columns, path) for name in (measure, "signature")
+            )
             earlier = Pairs(table, _same_roles(pairs, table.columns), pairs.against)
             ids = [names.matching("id", side.table.columns) for side in (pairs, earlier)]
             self._id_columns, earlier_ids = ids if all(ids) else ([], [])

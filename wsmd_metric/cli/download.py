@@ -10,8 +10,8 @@ from .flags import EVERY_PRODUCT, PRESET_HELP, with_flags
 from .messages import say
 
 _PICK_MODELS = {
-    "lang", "model", "entailment_model", "revision", "subfolder", "token", "cache_dir",
-    "trust_remote_code",
+    "lang", "model", "entailment_model", "revision", "entailment_revision", "subfolder", "token",
+    "cache_dir", "trust_remote_code",
 }  # fmt: skip
 
 

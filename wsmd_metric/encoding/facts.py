@@ -38,6 +38,8 @@ def facts_of(sentence: SplitSentence, lang: str, decimal_mark: str) -> np.ndarra
             facts[position, 1] = label(spelling)
     ends = [end for _, end in words.spans]
     for quantity in quantities_in(sentence.text, lang, decimal_mark):
+        if not quantity.is_certain:
+            continue
         # A word such as "5km" has two parts, and counts as its digits.
         parts = (UNIT, quantity.unit), (SCALE, quantity.scale), (DIGITS, quantity.digits)
         for role, span in parts:

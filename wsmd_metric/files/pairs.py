@@ -11,19 +11,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..inputs import forms, validation
+from ..inputs import chats, validation
 from ..inputs.rows import IN_PASSAGES, Against, Row
+from ..inputs.sources import QUOTED, passages_of, written_out
 from ..plumbing.notices import ROWS_NAMED, name_rows
 from .cell_values import as_number
 from .columns import Roles, choose_columns, find_column, with_expected, with_question
 from .grid import is_blank
+from .names import DEEPEVAL_ANSWER, matching
 from .options import ReadOptions
 from .sources import open_table
 from .table import MAX_ROW_CHARACTERS, ErrorCell, ReadError, Table, row_too_long
 
-_BYTES = re.compile(f"b(?:{forms.QUOTED})")
+_BYTES = re.compile(f"b(?:{QUOTED})")
 # As JSON, Python and NumPy write a list of texts.
-_LIST = re.compile(rf"\[\s*(?:(?:{forms.QUOTED}|null|None)(?:,\s*|\s+|(?=\])))+\]")
+_LIST = re.compile(rf"\[\s*(?:(?:{QUOTED}|null|None)(?:,\s*|\s+|(?=\])))+\]")
 
 
 class FileRow(NamedTuple):
@@ -45,6 +47,7 @@ class Pairs:
     def __init__(self, table: Table, roles: Roles, against: Against = Against.REFERENCES) -> None:
         self.table, self.roles, self.against = table, roles, against
         self._has_sources = against is Against.PASSAGES
+        self._is_deepevals = table.lists_as_text and matching(DEEPEVAL_ANSWER, table.columns)
         texts = (row[at] for row in table.sample() for at in roles.predictions + roles.references)
         filled = [str(text).strip() for text in texts if not is_blank(text)]
         self._has_literals = bool(filled) and all(map(_BYTES.fullmatch, filled))
@@ -100,15 +103,20 @@ class Pairs:
         return [
             self._text(passage, number, column)
             for column in self.roles.references
-            for passage in forms.passages_of(cells[column])
+            for passage in passages_of(self._unjoined(cells[column]))
         ]
+
+    def _unjoined(self, cell: Any) -> Any:
+        """DeepEval's CSV files have bars between the passages."""
+        is_joined = self._is_deepevals and isinstance(cell, str) and written_out(cell) is cell
+        return re.split(r"(?<=\S)\|(?=\S)(?<!-\|)", cell) if is_joined else cell
 
     def _optional(self, cells: list[Any], number: int, column: int | None, role: str) -> str | None:
         """Of several texts in the cell, the first counts."""
         if column is None:
             return None
         cell, *_ = _items(_spoken(cells[column], role), unpack=True) or [""]
-        return self._text(forms.text_of(cell), number, column).strip() or None
+        return self._text(chats.text_of(cell), number, column).strip() or None
 
     def _note_on_columns(self) -> str:
         columns, roles = self.table.columns, self.roles
@@ -172,16 +180,14 @@ class Pairs:
 
 def _spoken(cell: Any, role: str) -> Any:
     """Return a role's last message if a cell holds a chat, also one that is written out."""
-    is_chat = (
-        isinstance(cell, str) and "role" in cell and forms.messages_in(forms.written_out(cell))
-    )
-    return forms.text_of(is_chat or cell, role)
+    is_chat = isinstance(cell, str) and chats.messages_in(written_out(cell))
+    return chats.text_of(written_out(cell) if is_chat else cell, role)
 
 
 def _items(cell: Any, unpack: bool) -> list[Any]:
     """Return the texts in a cell. With `unpack`, a list may be written out as text."""
     if unpack and isinstance(cell, str) and _LIST.fullmatch(cell.strip(" ")):
-        cell = forms.written_out(cell)
+        cell = written_out(cell)
     return cell if isinstance(cell, list) else [cell]
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ..inputs import forms
+from ..inputs import sources
 from . import names
 from .cell_values import holds_numbers
 from .names import TextColumns
@@ -25,7 +25,7 @@ def answers_and_sources(every_name: list[str], columns: list[list[Any]]) -> Text
 
 def holds_passages(cells: list[Any]) -> bool:
     """Tell passages from what only points to them. A column without any text may hold either."""
-    texts = [str(passage).strip() for cell in cells for passage in forms.passages_of(cell)]
+    texts = [str(passage).strip() for cell in cells for passage in sources.passages_of(cell)]
     pointers = [bool(_POINTER.fullmatch(text)) for text in texts if text]
     return not pointers or (not all(pointers) or any(text[:1] == "{" for text in texts))
 

@@ -8,7 +8,7 @@ from ..claims.roles import Reason, divide
 from ..claims.set_phrases import CITATION, LEAD_IN_WORDS
 from ..claims.statements import statement_of
 from ..claims.yes_or_no import as_statement, opening_of
-from ..language.stems import stem, stems_in
+from ..language.tables import ENGLISH
 from ..text.fragments import cannot_stand_alone
 from ..text.outline import has_at_most
 from ..text.traced import Span
@@ -98,8 +98,12 @@ def _draft(answer: Passage, position: int, claim: Span) -> Draft:
 
 def _states_something(lead_in: Draft, question: Passage | None, source: Source) -> bool:
     """A lead-in is a claim if it brings a number, or several words, from nowhere."""
-    new = stems_in(_COUNT_OF_WHAT_FOLLOWS.sub("", lead_in.text)) - source.stems - LEAD_IN_WORDS
-    new -= stems_in(question.sentences[0].text if question else "")
+    new = (
+        ENGLISH.stems_in(_COUNT_OF_WHAT_FOLLOWS.sub("", lead_in.text))
+        - source.stems
+        - LEAD_IN_WORDS
+    )
+    new -= ENGLISH.stems_in(question.sentences[0].text if question else "")
     is_label = has_at_most(_LABEL_WORDS, lead_in.text)
     has_number = any(word[0].isdigit() for word in new)
     return has_number or (not is_label and len(new) > _MOST_NEW_WORDS_OF_A_LEAD_IN)
@@ -110,7 +114,7 @@ def _in_context(draft: Draft, answer: Passage, question: Passage | None, source:
     place = answer.places[draft.position]
     spoken = divide(place.context).claim if place.headings else None
     heading = place.context[slice(*spoken)] if spoken else ""
-    stems = stems_in(heading)
+    stems = ENGLISH.stems_in(heading)
     may_ask = question and (len(answer.sentences) == 1 or cannot_stand_alone(draft.text))
     asking = question.sentences[0] if question and may_ask else None
     statement = statement_of(
@@ -121,7 +125,7 @@ def _in_context(draft: Draft, answer: Passage, question: Passage | None, source:
     )
     if statement.heading:
         above = answer.sentences[place.headings[-1]]
-        named = [at for at, word in enumerate(above.words) if stem(word) in stems]
+        named = [at for at, word in enumerate(above.words) if ENGLISH.stem(word) in stems]
         return draft._replace(heading=heading, context_words=above.take(named))
     if statement.question:
         return draft._replace(question=statement.question, context_words=asking)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..language.stems import stem, stems_in
+from ..language.tables import ENGLISH
 from .passage import Passage
 from .reader import EncodedSentence
 
@@ -57,14 +57,14 @@ class Source:
         ]
         self._sentences = [one.passage.sentences[one.position] for one in self.located]
         words = [word for sentence in self._sentences for word in sentence.words]
-        self.stems = frozenset(map(stem, words))
+        self.stems = frozenset(map(ENGLISH.stem, words))
         self._spellings = _spellings(words)
         self._starts = np.cumsum([0, *(len(one.words) for one in self._sentences[:-1])])
         self._vectors = np.concatenate([one.vectors for one in self._sentences] or [np.zeros(0)])
         self._is_row = np.array([one.passage.places[one.position].is_row for one in self.located])
         self._under: dict[str, list[int]] = defaultdict(list)
         for at, one in enumerate(self.located):
-            for of_heading in stems_in(one.context):
+            for of_heading in ENGLISH.stems_in(one.context):
                 self._under[of_heading].append(at)
 
     def has_heading_with(self, stems: Iterable[str]) -> bool:
@@ -104,7 +104,7 @@ class Source:
         alike = np.where(is_equal, (1 + alike) / 2, alike)
         in_sentence = np.maximum.reduceat(alike, self._starts, axis=1)
         for of_word, word in zip(in_sentence, claim.words, strict=True):
-            if under := self._under.get(stem(word)):
+            if under := self._under.get(ENGLISH.stem(word)):
                 of_word[under] = of_word[under].clip(_LIKENESS_IN_A_HEADING)
         return in_sentence
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import regex
 
-from ..language.stems import stems_in
 from ..language.tables import ENGLISH, STOP_WORDS, any_of
 
 _PRONOUN = regex.compile(
@@ -43,7 +42,7 @@ def are_about_others(first: str, second: str) -> bool:
     """Tell whether neither sentence names the other's subject."""
     subjects = subject_of(first), subject_of(second)
     return all(
-        subject and stems_in(subject).isdisjoint(stems_in(other))
+        subject and ENGLISH.stems_in(subject).isdisjoint(ENGLISH.stems_in(other))
         for subject, other in zip(subjects, (second, first), strict=True)
     )
 

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from ..claims.verdicts import Verdict
-from ..language.stems import stem, stems_in
 from ..language.tables import ENGLISH
 from .checking import Reading
 from .drafting import Draft
@@ -18,13 +17,13 @@ _RATE = 0.5
 
 def lacking_words(draft: Draft, reading: Reading, source: Source) -> np.ndarray:
     """Return 1 for each word of a claim that the source lacks, and 0 for the others."""
-    read = {stem(word) for located in reading.evidence for word in located.words}
-    read = read.union(*(stems_in(located.context) for located in reading.evidence))
+    read = {ENGLISH.stem(word) for located in reading.evidence for word in located.words}
+    read = read.union(*(ENGLISH.stems_in(located.context) for located in reading.evidence))
 
     def is_lacking(word: str) -> bool:
         # Somewhere else in the source, a number belongs to something else.
         known = read if word[-1].isdigit() else source.stems
-        return ENGLISH.has_content(word) and stem(word) not in known
+        return ENGLISH.has_content(word) and ENGLISH.stem(word) not in known
 
     return np.array(list(map(is_lacking, draft.words.words)), float)
 

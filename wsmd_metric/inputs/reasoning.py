@@ -6,11 +6,15 @@ _TAGS = r"think|thinking|thought|reasoning|seed:think"
 _OPENING = rf"<(?:{_TAGS})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>"
 _CLOSING = rf"</(?:{_TAGS})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>"
 # gpt-oss, with its special tokens and without them.
-_ANALYSIS = r"(?:<\|start\|>assistant)?<\|channel\|>analysis|(?-i:(?:assistant)?analysis(?=[A-Z]))"
+_ANALYSIS = (
+    r"(?:<\|start\|>assistant)?<\|channel\|>analysis"
+    r"|(?-i:(?:assistant)?analysis(?=[A-Z](?s:.*?)assistantfinal))"
+)
 _FINAL = r"<\|channel\|>final<\|message\|>|assistantfinal"
 
 _OPENS_REASONING = re.compile(rf"\s*(?:{_OPENING}|{_ANALYSIS})", re.IGNORECASE)
 _CLOSES_REASONING = re.compile(rf"{_CLOSING}|{_FINAL}", re.IGNORECASE)
+_WITHIN_A_SENTENCE = re.compile(r"(?:[\w,] |\s[`\"'(])\Z")
 _ANY_OPENING = re.compile(_OPENING, re.IGNORECASE)
 _OPENS_ANSWER = re.compile(r"<answer>|<\|begin_of_solution\|>", re.IGNORECASE)
 _CLOSES_ANSWER = re.compile(r"</answer>|<\|end_of_solution\|>|<\|return\|>", re.IGNORECASE)
@@ -40,6 +44,8 @@ def _end_of_reasoning(text: str) -> int:
         is_opened, closing = _OPENS_REASONING.match(text, end), _CLOSES_REASONING.search(text, end)
         if closing is None:
             return len(text) if is_opened else end
-        if not is_opened and (end or _ANY_OPENING.search(text, 0, closing.start())):
+        before = text[max(closing.start() - 2, 0) : closing.start()]
+        is_named = _WITHIN_A_SENTENCE.search(before) and text[closing.end() :][:1] != "\n"
+        if not is_opened and (end or is_named or _ANY_OPENING.search(text, 0, closing.start())):
             return end  # the tags stand within the answer
         end = closing.end()

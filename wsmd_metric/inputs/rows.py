@@ -4,7 +4,7 @@ import enum
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from . import forms, validation
+from . import chats, sources, validation
 
 IN_PASSAGES = "Give a longer source as a list of passages."
 
@@ -67,7 +67,7 @@ def as_rows(
 def as_predictions(values: Any, against: Against, name: str = "predictions") -> list[str]:
     """Beside a source, an answer may also be missing, or be a chat."""
     if against is Against.PASSAGES:
-        values = [forms.text_of(value) for value in validation.as_list(values, name)]
+        values = [chats.text_of(value) for value in validation.as_list(values, name)]
     return validation.as_texts(values, name)
 
 
@@ -77,7 +77,7 @@ def as_optional_texts(
     """Return a text or `None` for each prediction. Of a chat, the last message of `role` counts."""
     if values is None:
         return [None] * len(predictions)
-    texts = [forms.text_of(value, role) for value in validation.as_list(values, name)]
+    texts = [chats.text_of(value, role) for value in validation.as_list(values, name)]
     validation.require_same_length(predictions=predictions, **{name: texts})
     return [text if text.strip() else None for text in validation.as_texts(texts, name)]
 
@@ -99,7 +99,7 @@ def as_others(values: Any, against: Against) -> list[list[str]]:
 
 def as_passages(source: Any, where: str) -> list[str]:
     """Check one source, in any of the forms that frameworks give. `where` names it in an error."""
-    return [validation.as_text(text, where, IN_PASSAGES) for text in forms.passages_of(source)]
+    return [validation.as_text(text, where, IN_PASSAGES) for text in sources.passages_of(source)]
 
 
 def _as_references(value: Any, where: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..analysis.summary import means
-from ..inputs import forms
+from ..inputs import chats
 from .shared_scorers import for_a_loop, require_fitted, shared_scorer
 
 
@@ -41,7 +41,7 @@ def harness_metrics(
         for column in filter(None, (reference_column, question_column)):
             if column not in doc:
                 raise ValueError(f"There is no column {column!r}; there are: {', '.join(doc)}.")
-        reference, question = forms.text_of(doc[reference_column]), doc.get(question_column or "")
+        reference, question = chats.text_of(doc[reference_column]), doc.get(question_column or "")
         found = means(scorer.score(results[:1], [reference], questions=[question]))
         return {name: value for name, value in found.items() if name != "wsmd_contradiction"}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import forms, validation
+from ..inputs import chats, validation
 from ..inputs.rows import Against, Row, as_rows
 from ..options.signatures import digest
 from ..plumbing.notices import Trouble, warn
@@ -111,11 +111,11 @@ class _Reward:
         against = engine_of(self._scorer).against
         try:
             if against is Against.REFERENCES:
-                is_several = isinstance(reference, list | tuple) and not forms.messages_in(
+                is_several = isinstance(reference, list | tuple) and not chats.messages_in(
                     reference
                 )
-                reference = list(map(forms.text_of, reference if is_several else [reference]))
-            [row] = as_rows([forms.text_of(completion)], [reference], against)
+                reference = list(map(chats.text_of, reference if is_several else [reference]))
+            [row] = as_rows([chats.text_of(completion)], [reference], against)
             if not any(text.strip() for text in row.others):
                 raise ValueError(f"{self._column} is empty.")
         except (TypeError, ValueError) as error:
@@ -138,6 +138,6 @@ class _Reward:
 
 def _question_in(prompt: Any) -> str | None:
     """Without a question mark a prompt is a task, whose words the completion may well need."""
-    text = forms.text_of(prompt, "user")
+    text = chats.text_of(prompt, "user")
     is_question = isinstance(text, str) and any(mark in text for mark in "?？؟")
     return text[-validation.MAX_CHARACTERS :] if is_question else None

@@ -9,6 +9,8 @@ from ..plumbing.notices import warn
 
 RARE = 1e-6  # where the lists end
 _PUNCTUATION = 0.05  # as common as "the"
+_ADDRESSES = ("http://", "https://", "www.")
+_ADDRESS = 0.01  # a link that only one text has should cost little
 _MEANINGFUL = regex.compile(r"[\p{L}\p{N}\p{S}%#&@]")
 _LONGEST_KOREAN_WORD = 12
 _LISTED_AS = {"no": "nb", "nn": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil"}
@@ -55,6 +57,8 @@ class WholeWordLexicon(Lexicon):
     """For words that hold apostrophes and decimal marks, or that the list holds only in parts."""
 
     def _look_up(self, word: str) -> float:
+        if word.startswith(_ADDRESSES):
+            return _ADDRESS
         if word[0].isdigit() and len(word) > 1 and not any(map(str.isalpha, word)):
             return RARE
         found = super()._look_up(word.rstrip("'") or word)

@@ -8,14 +8,19 @@ import string
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
 import regex
 
+from .frequency import frequency_list
+
 Words = frozenset[str]
 _NONE: Words = frozenset()
+_WORD = regex.compile(r"\w+(?:['.]\w+)*")
+_STOP_WORD_FREQUENCY = 1e-3  # about a hundred words of a language are as common
+_LONGEST_WORD = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,7 @@ class Language:
 
     code: str
 
+    stemmer: Words = _NONE  # its name in Snowball
     yes: Words = _NONE
     no: Words = _NONE
     choice: Words = _NONE  # "or", whose neighbours a question does not give away
@@ -36,6 +42,18 @@ class Language:
     reads_number_words: bool = False  # whether text2num knows the language
     not_numbers: Words = _NONE  # number words with another meaning, as "neuf" is also "new"
     rough: Words = _NONE  # before a number that is not exact
+    bounds: Mapping[str, Words] = field(default_factory=dict)  # "<" and its kin, in words
+    signs: Words = _NONE  # before a number that they may or may not make negative
+    between: Words = _NONE  # before two numbers that `joining` keeps apart
+    joining: Words = _NONE  # "and"
+    half_a: Words = _NONE
+    and_a_half: Words = _NONE
+    articles: Words = _NONE  # those that mean 1 in "a million"
+    in_dates: Words = _NONE  # between a day, its month and its year
+    before_noon: Words = _NONE
+    after_noon: Words = _NONE
+    o_clock: Words = _NONE  # after an hour of a day that has 24
+    not_units: Words = _NONE  # CLDR's spellings that have another meaning
     units: Mapping[str, Words] = field(default_factory=dict)  # spellings that CLDR lacks
 
     # With these, "No." to "Is it free?" is spelled out. The question must open with its verb.
@@ -52,8 +70,33 @@ class Language:
         return word in self.negations or word.endswith(tuple(self.negating_endings))
 
     def has_content(self, word: str) -> bool:
-        """Tell whether a word is neither a stop word nor punctuation."""
-        return word.lower() not in self.stop_words and any(map(str.isalnum, word))
+        """Tell whether a word is neither punctuation nor a stop word.
+
+        A table without stop words has the language's commonest words in their place.
+        """
+        word = word.lower()
+        if self.stop_words:
+            return word not in self.stop_words and any(map(str.isalnum, word))
+        is_common = frequency_list(self.code).get(word, 0) > _STOP_WORD_FREQUENCY
+        return word.isdigit() or (not is_common and any(map(str.isalnum, word)))
+
+    def stem(self, word: str) -> str:
+        """Return what a word's forms have in common, so that "lasts" finds "last"."""
+        return _stem(word.casefold(), min(self.stemmer, default=""))
+
+    def stems_in(self, text: str) -> frozenset[str]:
+        """Return the stems of a text's words with content."""
+        return frozenset(map(self.stem, filter(self.has_content, _WORD.findall(text))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str, stemmer: str) -> str:
+    if not stemmer or len(word) > _LONGEST_WORD:
+        return word
+    import snowballstemmer
+
+    # A stemmer keeps state, so threads cannot share one.
+    return snowballstemmer.stemmer(stemmer).stemWord(word)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import threading
 import weakref
 from collections.abc import Iterator
@@ -75,6 +76,9 @@ def open_classifier(
 ) -> Classifier:
     """Return the entailment model that `options` names."""
     name, remote = str(options.entailment_model), options.trust_remote_code
+    if options.entailment_revision and Path(name).is_dir():
+        raise ValueError("entailment_revision has no effect unless entailment_model is a Hub name.")
+    revision = options.entailment_revision or revision
     key = (Classifier, _version_of(name), revision, remote, device, options.dtype)
     with _loading:
         classifier = _in_use.get(key)
@@ -83,11 +87,21 @@ def open_classifier(
             model, tokenizer, missing = _load(
                 kind, name, _source(options) | {"revision": revision, "subfolder": ""}
             )
+            _require_a_sequence_classifier(model, name)
             classifier = Classifier(model, tokenizer, name, device, options.dtype)
             if missing:
                 raise _random_weights(name, min(missing))
             _in_use[key] = classifier
     return classifier
+
+
+def _require_a_sequence_classifier(model: Any, name: str) -> None:
+    """A token classifier's head has the same shape, and would load without a complaint."""
+    for trained_as in getattr(model.config, "architectures", None) or ():
+        if trained_as.endswith(("TokenClassification", "QuestionAnswering", "MultipleChoice")):
+            raise ValueError(
+                f"entailment_model {name!r} is a {trained_as}. It must be a sequence classifier."
+            )
 
 
 def _check_device(device: str | None) -> str | None:
@@ -148,7 +162,8 @@ def _load(
         try:
             model, report = cache_first(load, source)
         except (OSError, ValueError) as error:
-            cause = f"Cannot load model {name!r} as a folder or a Hub name: {error}"
+            version = f" at revision {source['revision']}" if source["revision"] else ""
+            cause = f"Cannot load model {name!r}{version} as a folder or a Hub name: {error}"
             raise OSError(cause) from error
         tokenizer = cache_first(load_tokenizer, source) if with_tokenizer else None
     return model, tokenizer, set(report["missing_keys"])
@@ -195,11 +210,17 @@ def _random_weights(name: str, key: str) -> ValueError:
 
 @contextmanager
 def _outside_any_trainer() -> Iterator[None]:
-    """Under FSDP's efficient loading, every rank but the first would get no real weights."""
+    """FSDP would give real weights only to the first rank, and ZeRO-3 a part of them to each."""
     efficient = os.environ.pop(_EFFICIENT_LOADING, None)
+    deepspeed: Any = sys.modules.get("transformers.integrations.deepspeed")
+    partitioning = getattr(deepspeed, "_hf_deepspeed_config_weak_ref", None)
+    if partitioning:
+        deepspeed.unset_hf_deepspeed_config()
     try:
         yield
     finally:
+        if partitioning:
+            deepspeed._hf_deepspeed_config_weak_ref = partitioning
         if efficient is not None:
             os.environ[_EFFICIENT_LOADING] = efficient
 

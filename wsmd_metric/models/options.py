@@ -45,3 +45,6 @@ class ClassifierOptions(ModelOptions):
     entailment_model: str | None = option(
         None, values.text, "Hub name or folder of the entailment classifier."
     )
+    entailment_revision: str | None = option(
+        None, values.text, "Branch, tag or commit of that classifier.", signed=False
+    )

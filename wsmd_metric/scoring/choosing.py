@@ -77,6 +77,8 @@ def merge_options(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[
         outdated |= {"layers", "heads"}
     if "lang" in later:
         outdated |= {"region"}
+    if "entailment_model" in later:
+        outdated |= {"entailment_revision"}
     if "model" in later:
         outdated |= {"revision", "subfolder", "tokenizer"}
     return {**{name: value for name, value in earlier.items() if name not in outdated}, **later}
@@ -101,7 +103,7 @@ def _refuse_another_product(preset: str, asked: Settings) -> None:
         raise ValueError('fusion="grounding" goes with the preset "grounding".')
     if base.entailment_model and asked.fusion != base.fusion:
         raise ValueError(f"The {preset} preset takes no other fusion.")
-    if asked.entailment_model and not base.entailment_model:
+    if (asked.entailment_model or asked.entailment_revision) and not base.entailment_model:
         raise ValueError('entailment_model goes with the preset "strict" or "grounding".')
 
 

@@ -30,6 +30,8 @@ class Gate(NamedTuple):
             return None if self.allows_refusals else Fault("refused", "The answer is a refusal.")
         if Trouble.ALL_EMPTY in troubles:
             return Fault("all empty", "All texts are empty.")
+        if Trouble.EMPTY in troubles and self.at_least is None:  # nothing contradicts nothing
+            return Fault("empty", "A text is empty.")
         least, most = self.at_least, self.max_contradiction
         if least is not None and falls_short(values[self.measure], least):
             found = beside_threshold(values[self.measure], least)

@@ -1,9 +1,10 @@
 """Finds the rows whose texts cannot be scored as they stand, and says why."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+import regex
 from babel import Locale
 
 from ..encoding.options import EncodingOptions
@@ -13,6 +14,9 @@ from ..inputs.rows import Row
 from ..language.detection import other_language
 from ..plumbing.notices import ROWS_NAMED, LongTextError, Trouble, name_rows, warn
 from ..text.leftovers import find_leftover, is_garbled, is_word_list
+
+_WORDS_OF_A_SURE_GUESS = 10  # a dish or a title is no sign of the texts' language
+_WORD_OR_SIGN = regex.compile(r"\p{Latin}+|\p{L}")  # another script is sign enough
 
 
 def find_troubles(
@@ -35,11 +39,14 @@ def find_troubles(
 
 def require_the_language(rows: Iterable[Row]) -> None:
     """Refuse rows of which most texts are in one other language than English."""
-    guesses = Counter(
-        other_language(text[slice(*answer_span(text))]) for row in rows for text in row.texts
-    )
+    guesses: Counter[str | None] = Counter()
+    words: dict[str | None, set[str]] = defaultdict(set)
+    for text in (text[slice(*answer_span(text))] for row in rows for text in row.texts):
+        guesses[lang := other_language(text)] += 1
+        if lang is not None and len(words[lang]) < _WORDS_OF_A_SURE_GUESS:
+            words[lang].update(_WORD_OR_SIGN.findall(text.lower()))
     for lang, count in guesses.most_common(1):
-        if lang is not None and 2 * count > guesses.total():
+        if len(words[lang]) >= _WORDS_OF_A_SURE_GUESS and 2 * count > guesses.total():
             named = Locale("en").languages.get(lang, "another language")
             way_out = f'Pass lang="{lang}"' if lang else "Set lang"
             raise ValueError(

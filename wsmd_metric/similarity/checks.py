@@ -1,6 +1,7 @@
 """The entailment checks that an alignment calls for, and their verdicts."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from ..claims.statements import Statement, question_for, statement_of
 from ..claims.verdicts import LIKELY, Inference, Verdict
 from ..explain.attribution import Check
 from ..models.classifier import Classifier
+from ..text.words import ADDRESS
 from .alignment import Alignment
 from .evasion import evades
 from .options import SimilarityOptions
@@ -23,6 +25,7 @@ _ENTAILMENT_WEIGHT = 0.3
 _DISCOUNT = 10.0  # of a contradiction's logit
 _MOST_PREMISES = 3
 _MASS_COVERED = 0.9
+_LINKED_ADDRESS = re.compile(rf" \({ADDRESS}\S*\)")
 
 
 class Checked(NamedTuple):
@@ -155,7 +158,10 @@ def _inference(
     premise = " ".join(statement(other, flow.place).under_heading for flow in premises)
     claim, overlap = statement(own, place), max(flow.overlap for flow in premises)
     question = claim.question or question_for(premise, own.question)
-    return Inference(premise, claim.under_heading, overlap, question)
+    hypothesis = claim.under_heading
+    if not _LINKED_ADDRESS.search(premise):  # a link that only one text has is no new fact
+        hypothesis = _LINKED_ADDRESS.sub("", hypothesis)
+    return Inference(premise, hypothesis, overlap, question)
 
 
 def _flows(alignment: Alignment, credits: Credits) -> dict[tuple[int, int, int], list[_Flow]]:

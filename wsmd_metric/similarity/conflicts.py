@@ -12,7 +12,6 @@ from torch import Tensor
 
 from ..encoding.facts import DIGITS, NO_ROLE, Facts
 from ..language.negation import denied_words
-from ..language.stems import stem
 from ..language.tables import STOP_WORDS, Language, language_of
 from ..text.quantities import Value, are_equal
 from .alignment import Link
@@ -36,14 +35,15 @@ def conflicts_in(
     lang: str,
 ) -> list[bool]:
     """Tell for each link whether it has a conflict. `partners` and `fits` are by slot."""
+    language = language_of(lang)
     close_partners = partners.where(fits >= _LEAST_FIT_OF_A_FORM, -1).tolist()
     faced: dict[tuple[int, int], list[Sentence]] = defaultdict(list)
     for link in links:
         for side in (0, 1):
             faced[side, link.slots[side]].append(link.sentences[1 - side])
     return [
-        any(_denies(link, side, close_partners, language_of(lang)) for side in (0, 1))
-        or _numbers_conflict(link, [faced[side, link.slots[side]] for side in (0, 1)])
+        any(_denies(link, side, close_partners, language) for side in (0, 1))
+        or _numbers_conflict(link, [faced[side, link.slots[side]] for side in (0, 1)], language)
         for link in links
     ]
 
@@ -74,11 +74,13 @@ def _are_forms_of_one_word(first: str, second: str) -> bool:
     )
 
 
-def _numbers_conflict(link: Link, faced: list[list[Sentence]]) -> bool:
+def _numbers_conflict(link: Link, faced: list[list[Sentence]], language: Language) -> bool:
     """Tell whether each sentence has a number that all its links lack, and both of one thing."""
     if not all((sentence.facts[:, 0] == DIGITS).any() for sentence in link.sentences):
         return False
-    ours, theirs = (list(_lacking_numbers(link.sentences[side], faced[side])) for side in (0, 1))
+    ours, theirs = (
+        list(_lacking_numbers(link.sentences[side], faced[side], language)) for side in (0, 1)
+    )
     return any(_count_one_thing(first, second) for first in ours for second in theirs)
 
 
@@ -92,10 +94,12 @@ def _count_one_thing(first: _Number, second: _Number) -> bool:
     )
 
 
-def _lacking_numbers(sentence: Sentence, faced: list[Sentence]) -> Iterator[_Number]:
+def _lacking_numbers(
+    sentence: Sentence, faced: list[Sentence], language: Language
+) -> Iterator[_Number]:
     facts, theirs = Facts.of(sentence.facts), np.concatenate([other.facts for other in faced])
     known = Facts.of(theirs[Facts.of(theirs).role == DIGITS]).value
-    stems, position = ["", *map(stem, sentence.words), ""], 0
+    stems, position = ["", *map(language.stem, sentence.words), ""], 0
     while position < len(sentence.words):
         end = _end_of_quantity(sentence, position)
         if facts.role[position] != NO_ROLE:

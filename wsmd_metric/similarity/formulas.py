@@ -24,6 +24,7 @@ _FAR_WEIGHT = 0.7
 _UNDER_ANOTHER_HEADING = 0.25  # about what an unrelated sentence earns
 _MASS_OF_AN_ASKED_WORD = 0.05
 _LEFT_BY_A_CONFLICT = 0.7
+_MOST_ALIKE = 0.99  # of two different words, which an encoder may read as one, as "año" and "ano"
 _LEAST_FIT = 1e-2
 _LEAST_MASS = 1e-30  # padding has none
 
@@ -73,7 +74,7 @@ def likeness(cost: Tensor) -> Tensor:
 def with_equal_words(alike: Tensor, first_spellings: Tensor, second_spellings: Tensor) -> Tensor:
     """Make the very same word only half as unlike, since a vector shifts with its sentence."""
     equal = first_spellings[..., :, None] == second_spellings[..., None, :]
-    return torch.where(equal, (1 + alike) / 2, alike)
+    return torch.where(equal, (1 + alike) / 2, alike.clamp_max(_MOST_ALIKE))
 
 
 def with_facts(

@@ -87,8 +87,8 @@ class DefaultMethod(Comparer):
         if question is None:
             return first, second
         [asking, *_] = question.sentences
-        asked = given_away(asking.words.texts, self.options.lang)
-        return first.answering(asking.text, asked), second.answering(asking.text, asked)
+        is_given = given_away(asking.words.texts, self.options.lang)
+        return first.answering(asking.text, is_given), second.answering(asking.text, is_given)
 
     def _checked_terms(self, terms: Terms, alignment: Alignment, credits: Credits) -> Terms:
         """`strict` takes more away here."""

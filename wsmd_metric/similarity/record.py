@@ -1,6 +1,6 @@
 """A text as the default sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ import torch
 from torch import Tensor
 
 from ..encoding.record import Stored
-from ..language.stems import stem
 from ..options.signatures import digest
 from ..text.outline import Place
 from . import formulas
@@ -27,8 +26,8 @@ class Sentence(NamedTuple):
     facts: np.ndarray  # (words, columns of `Facts`)
     full_mass: Tensor | None = None  # before a question took some of `mass` away
 
-    def answering(self, asked: frozenset[str]) -> "Sentence":
-        is_asked = self.mass.new_tensor([stem(word) in asked for word in self.words])
+    def answering(self, is_given: Callable[[str], bool]) -> "Sentence":
+        is_asked = self.mass.new_tensor(list(map(is_given, self.words)))
         mass = formulas.mass_in_an_answer(self.mass, is_asked)
         return self._replace(mass=mass, full_mass=self.mass)
 
@@ -53,9 +52,9 @@ class Text:
         keys += [repr([(one.headings, one.number) for one in places])] * _has_outline(places)
         return cls(digest(*keys) if len(keys) > 1 else "".join(keys), sentences, places)
 
-    def answering(self, question: str, asked: frozenset[str]) -> "Text":
-        """Return this text as an answer, in which the words with `asked` stems barely count."""
-        sentences = [sentence.answering(asked) for sentence in self.sentences]
+    def answering(self, question: str, is_given: Callable[[str], bool]) -> "Text":
+        """Return this text as an answer, in which the words that it was given barely count."""
+        sentences = [sentence.answering(is_given) for sentence in self.sentences]
         return Text(self.key, sentences, self.places, question)
 
     @property

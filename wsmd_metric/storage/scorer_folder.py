@@ -48,7 +48,7 @@ def write_scorer(folder: Path, engine: Engine, holds_model: bool) -> None:
         name = index["settings"]["entailment_model"] = (
             str(source.resolve()) if source.is_dir() else classifier.name
         )
-        commit = (recipe.entailment or {}).get("commit")
+        commit = recipe.settings.entailment_revision or (recipe.entailment or {}).get("commit")
         commit = None if source.is_dir() else _commit_of(name, commit, recipe.settings.cache_dir)
         index["entailment"] = {"fingerprint": classifier.fingerprint, "commit": commit}
     index["checksum"] = _checksum(index)

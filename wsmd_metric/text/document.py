@@ -7,7 +7,7 @@ from .blocks import Block, Kind
 from .fragments import with_fragments_joined
 from .json_fields import json_blocks
 from .markdown import markdown_blocks
-from .normal_form import plain_spelling, without_typing_marks
+from .normal_form import plain_spelling, single_spaces, without_typing_marks
 from .numbers import with_plain_numbers
 from .outline import Place, places_of
 from .sentences import items_within, split_sentences
@@ -27,11 +27,11 @@ def read_document(
 ) -> list[DocumentSentence]:
     """Return the sentences of a text, or of the part of it `within` a span."""
     marks = number_marks(lang, region)
-    text = without_typing_marks(Traced.of(given).part(*within or (0, None)), lang)
+    text = without_typing_marks(Traced.of(given).part(*within or (0, None)), lang, marks)
     blocks = [
         part
         for block in json_blocks(text) or markdown_blocks(text)
-        for part in items_within(block._replace(text=plain_spelling(block.text, lang, marks)))
+        for part in items_within(_respelled(block, lang, marks))
     ]
     split = [(block, found) for block in blocks if (found := _sentences_of(block, lang, marks))]
     split = with_fragments_joined(split)
@@ -47,8 +47,17 @@ def sentences_of(text: str, lang: str) -> list[str]:
     return [sentence.text.text for sentence in read_document(text, lang)]
 
 
+def _respelled(block: Block, lang: str, marks: NumberMarks) -> Block:
+    """In code, "f(1,000)" has two numbers."""
+    is_code = block.kind is Kind.CODE
+    return block._replace(
+        text=single_spaces(block.text) if is_code else plain_spelling(block.text, lang, marks)
+    )
+
+
 def _sentences_of(block: Block, lang: str, marks: NumberMarks) -> list[Traced]:
-    is_whole = block.kind in (Kind.ROW, Kind.HEADING) and block.text.text
+    # The order of sentences is free, and that of a program's lines is not.
+    is_whole = block.kind in (Kind.ROW, Kind.HEADING, Kind.CODE) and block.text.text
     sentences = [block.text] if is_whole else list(split_sentences(block.text, lang))
     if block.kind is Kind.CODE:
         return sentences

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from .blocks import LABEL, Block, Kind
 from .json_fields import json_blocks
 from .markdown_inline import without_inline_marks
-from .tables import delimited_cells, markdown_cells, table_blocks
+from .tables import delimited_cells, has_header, markdown_cells, table_blocks
 from .traced import Traced
 
 # Indented code is off, since pasted passages are often indented. HTML and references stay text.
@@ -26,6 +26,13 @@ _BULLET = re.compile(r"^([ \t]*)[•●▪]", re.MULTILINE)
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]{1,80}(?<![.!?])\1:?")
 _LEADS_IN = re.compile(r":[*_]{0,3}$")
 _ENDS_A_SENTENCE = re.compile(r"[.!?。][\"')*_]{0,3}$")
+_NAME_OF_A_LANGUAGE = re.compile(r"(?:[a-z][a-z0-9+#-]{0,11})?")
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+# A program without a fence: after any imports, a statement that opens an indented block.
+_BARE_CODE = re.compile(
+    r"\s*(?:(?:import|from|@|\w+ = ).*\n\s*){0,50}"
+    r"(?:def|class|if|for|while|with|try|function)\b.*[:{]\n[ \t]+(?![-*\d])\S"
+)
 _LEVEL_OF_A_BOLD_LINE = 7
 _LETTER = "x"
 
@@ -36,6 +43,8 @@ def markdown_blocks(text: Traced) -> list[Block]:
         return [Block(without_inline_marks(text))]
     ends = list(accumulate((len(line) + 1 for line in text.text.split("\n")), initial=0))
     lines = [text.part(start, end - 1) for start, end in pairwise(ends)]
+    if _BARE_CODE.match(text.text):
+        return [_code_block(lines, depth=0)]
     blocks = list(_blocks(_PARSER.parse(_as_it_is_meant(text.text)), lines))
     return blocks if any(block.text.text.strip() for block in blocks) else [Block(text)]
 
@@ -79,12 +88,14 @@ def _blocks(tokens: Sequence[Any], lines: list[Traced]) -> Iterator[Block]:
             first = Block(own[0], Kind.ITEM if opens_item else Kind.PARAGRAPH, depth, number)
             yield from _paragraph(first, _content(following, lines), own)
             number, opens_item = "", False
-        elif token.type == "fence" and token.content.strip():
-            yield from _fenced(own[1 : 1 + len(token.content.splitlines())], depth)
+        elif token.type == "fence":
+            if not _NAME_OF_A_LANGUAGE.fullmatch(token.info.strip()):
+                yield Block(own[0].part(own[0].text.rindex(token.info)), Kind.CODE, depth)
+            yield from _fenced(own[1 : 1 + len(_LINE.findall(token.content))], depth)
         elif token.type == "table_open":
             rows = [own[0], *own[2:]]
             cells = [list(map(without_inline_marks, markdown_cells(row))) for row in rows]
-            yield from table_blocks(rows, cells)
+            yield from table_blocks(rows, cells, has_header=True)
 
 
 def _content(inline: Any, lines: list[Traced]) -> list[Traced]:
@@ -111,7 +122,7 @@ def _paragraph(first: Block, content: list[Traced], lines: list[Traced]) -> Iter
             is_indented = lines[start].text[:1].isspace()
             block = Block(own[0], depth=first.depth if is_indented else 0)
         if rows := delimited_cells(own):
-            yield from table_blocks(own, rows)
+            yield from table_blocks(own, rows, has_header(rows))
         elif len(own) == 1 and _BOLD_LINE.fullmatch(own[0].text) and not block.depth:
             yield Block(_joined(own), Kind.HEADING, _LEVEL_OF_A_BOLD_LINE)
         else:
@@ -127,11 +138,27 @@ def _opens_block(previous: Traced, line: Traced) -> bool:
 
 
 def _fenced(lines: list[Traced], depth: int) -> Iterable[Block]:
-    code = Traced.spaced(lines)
     filled = [line for line in lines if line.text.strip()]
     if rows := delimited_cells(filled):
-        return table_blocks(filled, rows)
-    return json_blocks(code) or [Block(code, Kind.CODE, depth)]
+        return table_blocks(filled, rows, has_header(rows))
+    return json_blocks(Traced.spaced(lines)) or [_code_block(lines, depth)]
+
+
+def _code_block(lines: list[Traced], depth: int) -> Block:
+    """A tokenizer sees no indentation, so an arrow marks each step in and each step out."""
+    parts: list[Traced] = []
+    widths: list[int] = []
+    for line in (line for line in lines if line.text.strip()):
+        code = line.strip()
+        width, arrows = len(line.text[: line.text.index(code.text[0])].expandtabs()), ""
+        while widths[1:] and width < widths[-1]:
+            arrows += "← "
+            widths.pop()
+        if not widths or width > widths[-1]:
+            arrows += "→ " * bool(widths)
+            widths.append(width)
+        parts.append(Traced.join([arrows, code]))
+    return Block(Traced.spaced(parts), Kind.CODE, depth)
 
 
 def _joined(lines: list[Traced]) -> Traced:

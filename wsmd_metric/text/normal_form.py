@@ -6,7 +6,7 @@ import unicodedata
 import regex
 
 from ..language.locales import NumberMarks
-from .numbers import without_groups
+from .numbers import with_leading_zeros, without_groups
 from .traced import Traced
 
 _PLAIN: dict[int, str | None] = {
@@ -43,6 +43,7 @@ _NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _CLUSTER = regex.compile(r"\X")
 _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _LINE_ENDING = re.compile(r"\r\n?|[\x85\u2028\u2029]")
+_ARABIC_MARK = re.compile("[٫٬]")
 _MICRO_SIGN = re.compile("\u00b5")
 
 
@@ -66,13 +67,14 @@ def normalised(given: str) -> Traced:
     return single_spaces(plain_characters(Traced.of(given)))
 
 
-def without_typing_marks(text: Traced, lang: str) -> Traced:
+def without_typing_marks(text: Traced, lang: str, marks: NumberMarks) -> Traced:
     """Undo what keyboards and tokenizers leave in a text. Its lines and its layout stay."""
     if not text.text.isascii():
         text = text.sub(_LISTING_COMMA, ", ").sub(_DASH_BEFORE_A_NUMBER, "-")
     text = plain_characters(text).sub(_LINE_ENDING, "\n")
     if not text.text.isascii():
         text = text.sub(_JOINER_IN_ALPHABET, "").sub(_MICRO_SIGN, "\u03bc")
+        text = text.sub(_ARABIC_MARK, lambda mark: marks.decimal if mark[0] == "٫" else marks.group)
         text = text.sub(_OTHER_DIGIT, lambda digit: str(int(digit[0])))
     return text.sub(_SPACE_BEFORE_CLITIC, "") if lang == "en" and "'" in text.text else text
 
@@ -81,7 +83,7 @@ def plain_spelling(text: Traced, lang: str, marks: NumberMarks) -> Traced:
     """Even out the groups of digits, the spaces and the capitals in one block of a text."""
     if _THREE_DIGITS.search(text.text):
         text = without_groups(text, marks.group)
-    text = single_spaces(text)
+    text = with_leading_zeros(single_spaces(text), marks)
     if not text.text.isascii():
         text = text.sub(_SPACE_BY_CJK if lang in ("zh", "ja") else _SPACE_WITHIN_CJK, "")
     elif not _TWO_CAPITALS.search(text.text):

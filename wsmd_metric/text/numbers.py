@@ -10,32 +10,24 @@ from typing import Any
 import regex
 from babel import Locale, localedata
 
-from ..language.frequency import frequency_list
 from ..language.locales import NumberMarks, in_digits
-from ..language.tables import STOP_WORDS
-from .number_words import number_words_in_digits
+from ..language.tables import language_of
+from .dates import plain_dates
+from .number_words import halves_in_digits, number_words_in_digits
 from .traced import Edit, Traced
-from .units import CURRENCY_NAMES, unit_at
+from .units import unit_at
 from .words import NUMBER_OPENS, UNSPACED
 
 ENGLISH_SCALES = {"trillion": 12, "billion": 9, "million": 6}  # powers of ten
 _MORE_ENGLISH_SCALES = {"hundred": 2, "thousand": 3, "mn": 6, "bn": 9, "tn": 12}
-_SCALE_LETTERS = {"k": 3, "m": 6, "b": 9, "t": 12}
-_PENSION_PLAN = "401k"
+SCALE_LETTERS = {"k": 3, "K": 3, "m": 6, "M": 6, "b": 9, "B": 9, "T": 12}
 _MOST_DIGITS_BEFORE_A_SCALE = 6
 
 _ANY_NUMERAL = re.compile(r"[\d¼-¾⅛-⅞]")
 _FRACTION = regex.compile(r"(?<![\w/.,])(?:(\d{1,3}) )?([1357])/([248])(?![\w/]|[.,]\d)")
 _FRACTION_SIGN = regex.compile(r"(?<![\d.,])(?:(\d{1,3}) ?)?([¼½¾⅛⅜⅝⅞])")
+_BARE_DECIMAL = regex.compile(r"(?<=^|[\s(=$€£]|\s-)\.(?=\d+(?![.,]?\d))")
 _LEADING_NUMBER = re.compile(r"([-+]?)(\d+(?:[.,]\d+)*)")
-_WORD_BEFORE = regex.compile(r"(?r)(\p{L}[\w+#]{0,20}\.?|§)[ -]?\Z")
-_TIME_OF_DAY = re.compile(r" ?[ap]\.?m\b", re.IGNORECASE)
-_PARTS_OF_A_WORK = re.compile(
-    r"§|(version|release|section|sec|chapter|figure|fig|table|article|clause|rule|paragraph"
-    r"|equation|exercise|theorem|item|step|v)s?\.?",
-    re.IGNORECASE,
-)
-_COMMON_WORD = 1e-4  # its frequency
 
 
 def without_groups(text: Traced, group_mark: str) -> Traced:
@@ -43,11 +35,19 @@ def without_groups(text: Traced, group_mark: str) -> Traced:
     return text.sub(_grouped_number(group_mark), lambda number: re.sub(r"\D", "", number[0]))
 
 
+def with_leading_zeros(text: Traced, marks: NumberMarks) -> Traced:
+    """Write ".5" as "0.5", before its point can be taken for a full stop."""
+    return text.sub(_BARE_DECIMAL, "0.") if marks.decimal == "." else text
+
+
 def with_plain_numbers(sentence: Traced, lang: str, marks: NumberMarks) -> Traced:
     """Respell a sentence's numbers, whose digits are not grouped any more."""
     sentence = sentence.edited(number_words_in_digits(sentence.text, lang, marks, scales_of(lang)))
+    if any(half.split()[-1] in sentence.text for half in language_of(lang).and_a_half):
+        sentence = sentence.edited(halves_in_digits(sentence.text, lang, marks))
     if not _ANY_NUMERAL.search(sentence.text):
         return sentence
+    sentence = sentence.edited(plain_dates(sentence.text, lang))
     for pattern in (_FRACTION, _FRACTION_SIGN):
         sentence = sentence.sub(pattern, lambda found: _as_decimal(found, marks))
     numbers = _number(lang, marks.decimal).finditer(sentence.text)
@@ -79,47 +79,36 @@ def scales_of(lang: str) -> dict[str, int]:
 
 def _edits_of(found: Any, lang: str, marks: NumberMarks) -> Iterator[Edit]:
     """Respell one number with its scale, and part it from a unit that is written against it."""
-    text, digits, end = found.string, found["digits"], found.end("digits")
-    power = scales_of(lang).get((found["scale"] or "").lower(), 0)
-    if not power and lang == "en" and found["letter"]:
-        power = _power_of_letter(found)
-    has_unit = not power and unit_at(text, end, lang) is not None
-    if power or has_unit or not _is_a_label(found, lang):
-        value = Decimal(digits.replace(marks.decimal, ".")).scaleb(power)
+    text, end, parts = found.string, found.end("digits"), found.captures("digits")
+    amounts = [Decimal(part.replace(marks.decimal, ".")) for part in parts]
+    has_currency = regex.match(r"\p{Sc}", text[max(found.start() - 1, 0) : found.start()])
+    powers = [_power_of(words, lang) for words in found.captures("scale")]
+    if found["letter"] and has_currency and lang == "en":  # elsewhere "5M" may be a molarity
+        powers = [SCALE_LETTERS[found["letter"]]]
+    if powers:
+        value = sum(map(Decimal.scaleb, amounts, powers), Decimal())
         number, scale = _spelled(value, lang, marks)
-        if power and text[end : found.end()] == scale:
-            yield found.start(), end, number
-        else:
-            yield found.start(), found.end() if power else end, number + scale
-    if has_unit and text[end].isascii() and text[end].isalpha():
+        is_kept = len(parts) == 1 and text[end : found.end()] == scale
+        yield (found.start(), end, number) if is_kept else (*found.span(), number + scale)
+        return
+    has_unit = unit_at(text, end, lang) is not None
+    if not _every_digit_counts(parts[0], bool(has_unit or has_currency)):
+        yield found.start(), end, "".join(_spelled(amounts[0], lang, marks))
+    is_measured = has_unit or (found["letter"] and not parts[0].isdigit())
+    if is_measured and text[end].isascii() and text[end].isalpha():
         yield end, end, " "
 
 
-def _power_of_letter(found: Any) -> int:
-    """A letter is a scale in "$2B" and "5k", and none in "seat 12B" and "5m high"."""
-    text, letter = found.string, found["letter"]
-    has_currency = regex.match(r"\p{Sc}", text[max(found.start() - 1, 0) : found.start()])
-    is_no_unit = letter.isupper() and not found["digits"].isdigit()
-    is_scale = has_currency or is_no_unit or letter == "k"
-    if found[0].lower() == _PENSION_PLAN and not has_currency:
-        return 0
-    return _SCALE_LETTERS[letter.lower()] if is_scale else 0
+def _power_of(words: str, lang: str) -> int:
+    """Spanish has two words in "2 mil millones"."""
+    return sum(scales_of(lang)[word] for word in regex.findall(r"[^ -]+", words.lower()))
 
 
-def _is_a_label(found: Any, lang: str) -> bool:
-    """Tell whether every digit counts, as in "007", "section 3.10" and "Python 3.10"."""
-    text, digits, start = found.string, found["digits"], found.start()
+def _every_digit_counts(digits: str, is_measured: bool) -> bool:
+    """So it may in "007" and "3.10", but not in "3.10 kg" and "0.50"."""
     if digits.isdigit():
         return digits.startswith("0")
-    before = _WORD_BEFORE.search(text, max(start - 24, 0), start)
-    if before is None or _PARTS_OF_A_WORK.fullmatch(before[1]):
-        return bool(before or _TIME_OF_DAY.match(text, found.end("digits")))
-    word = before[1]
-    is_ordinary = word.lower() in STOP_WORDS or word.endswith("ly") or lang == "de"
-    if before.start() == 0 and frequency_list(lang).get(word.lower(), 0) > _COMMON_WORD:
-        is_ordinary = True  # its capital only opens the sentence
-    is_name = word[0].isupper() and not is_ordinary and word not in CURRENCY_NAMES
-    return is_name or bool(_TIME_OF_DAY.match(text, found.end("digits")))
+    return not (is_measured or regex.match(r"0\D", digits))
 
 
 def _spelled(value: Decimal, lang: str, marks: NumberMarks) -> tuple[str, str]:
@@ -139,11 +128,14 @@ def _as_decimal(found: Any, marks: NumberMarks) -> str:
 
 @cache
 def _number(lang: str, decimal_mark: str) -> regex.Pattern[str]:
-    """A longer run of digits is an identifier, and stays as it is."""
+    """A longer run of digits is an identifier, and stays. "1亿2000万" is one number."""
     mark, word_ends = regex.escape(decimal_mark), rf"(?![[\p{{L}}\p{{N}}]--[{UNSPACED}]])"
+    digits = rf"(?<digits>\d{{1,15}}(?:{mark}\d{{1,12}})?)(?![.,]?\d)"
+    scale = r"(?i:\L<scales>)"
     return regex.compile(
-        rf"{NUMBER_OPENS}(?<digits>\d{{1,15}}(?:{mark}\d{{1,12}})?)(?![.,]?\d)"
-        rf"(?:[ -]?(?<scale>(?i:\L<scales>)){word_ends}|(?<letter>[kKmMbBT]){word_ends})?",
+        rf"{NUMBER_OPENS}(?:{digits}(?<scale>(?=[{UNSPACED}]){scale})){{0,2}}{digits}"
+        rf"(?<scale>[ -]?{scale}(?: {scale})?){word_ends}"
+        rf"|{NUMBER_OPENS}{digits}(?:(?<letter>[{''.join(SCALE_LETTERS)}]){word_ends})?",
         regex.V1,
         scales=list(scales_of(lang)),
     )

@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from .blocks import Block, Kind
 from .traced import Traced
 
-LONGEST_LABEL = 100  # of a name that each row repeats, so that a text cannot grow without bound
+LONGEST_LABEL = 40  # of a name that each row repeats, so that a text cannot grow without bound
 _DELIMITERS = "\t;,|"
 _MOST_WORDS_OF_A_NAME = 4
 _NUMBER = re.compile(r"[-+$€£]?\d[\d.,]*%?")
@@ -20,19 +20,34 @@ def labelled_row(cells: Sequence[tuple[Traced, Traced]]) -> Traced:
     parts: list[Traced | str] = []
     for name, value in cells:
         if value.text:
-            label: list[Traced | str] = [name.part(0, LONGEST_LABEL), ": "] if name.text else []
+            label: list[Traced | str] = [name, ": "] if name.text else []
             parts += [*([", "] if parts else []), *label, value]
     return Traced.join(parts)
 
 
-def table_blocks(lines: Sequence[Traced], rows: Sequence[Sequence[Traced]]) -> Iterator[Block]:
-    """Yield a block for each row below the header. `rows` are the cells of the `lines`."""
+def table_blocks(
+    lines: Sequence[Traced], rows: Sequence[Sequence[Traced]], has_header: bool
+) -> Iterator[Block]:
+    """Yield a block for each row below any header. `rows` are the cells of the `lines`."""
     nameless = lines[0].part(0, 0)
-    header, first = (rows[0], 1) if len(rows) > 1 else ([], 0)
+    header, first = (rows[0], 1) if has_header and len(rows) > 1 else ([], 0)
+    for at, name in enumerate(header):
+        is_read = any(cell.text for cells in rows[1:] for cell in cells[at : at + 1])
+        if len(name.text) > LONGEST_LABEL or not is_read:  # no row shows all of this name
+            yield Block(name, Kind.ROW)
+    labels = [name.part(0, LONGEST_LABEL) for name in header]
     for line, cells in zip(lines[first:], rows[first:], strict=True):
-        names = chain(header, repeat(nameless))
-        row = labelled_row(list(zip(names, cells, strict=False)))
-        yield Block(row, Kind.ROW, span=line.strip().origin())
+        row = labelled_row(list(zip(chain(labels, repeat(nameless)), cells, strict=False)))
+        yield Block(row, Kind.ROW, span=line.strip().origin() if line.text.strip() else None)
+
+
+def has_header(rows: Sequence[Sequence[Traced]]) -> bool:
+    """A CSV table has one if a name stands above numbers, or a small letter above capitals."""
+    for name, *cells in ([cell.text for cell in column] for column in zip(*rows, strict=True)):
+        are_named = name.islower() and all(cell[:1].isupper() for cell in cells)
+        if are_named or all(map(_NUMBER.fullmatch, cells)):
+            return True
+    return False
 
 
 def markdown_cells(line: Traced) -> list[Traced]:

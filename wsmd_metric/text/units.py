@@ -1,16 +1,16 @@
 """Units of measure: their names by Unicode's CLDR, and their sizes by Pint."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
 import regex
 
-from ..language.tables import language_of
+from ..language.tables import ENGLISH, language_of
 from .traced import Span
 from .words import UNSPACED
 
@@ -29,10 +29,12 @@ _UNITS = {
     "concentr": "percent",
 }
 _SINGLE_LETTERS = set("mglLhW%")  # any other is too often something else
-CURRENCY_NAMES = {
-    **dict.fromkeys(("$", "dollar", "dollars", "Dollar", "USD"), "dollar"),
-    **dict.fromkeys(("€", "euro", "euros", "Euro", "EUR"), "euro"),
-    **dict.fromkeys(("£", "GBP"), "sterling"),
+# Symbols that every language shares, and that CLDR lacks. The pound's name is also a mass's.
+_SYMBOLS = {
+    **dict.fromkeys(("$", "USD"), ("currency", "dollar")),
+    **dict.fromkeys(("€", "EUR"), ("currency", "euro")),
+    **dict.fromkeys(("£", "GBP"), ("currency", "pound")),
+    **{f"{prefix}Wh": ("energy", f"{prefix}Wh") for prefix in ("", "M", "G", "T")},
 }
 _LONGEST_NAME = 24
 _NAME_ENDS = regex.compile(rf"(?<=[{UNSPACED}%$€£])|(?![[\p{{L}}\p{{N}}]--[{UNSPACED}]])", regex.V1)
@@ -43,10 +45,10 @@ class Unit(NamedTuple):
     kind: str  # what it measures, such as length
     name: str  # CLDR's
 
-    def in_base_units(self, amount: float) -> float:
-        """Convert to a unit that all of its kind share. Currencies have none, and give NaN."""
+    def in_base_units(self, amount: Decimal) -> float:
+        """Convert to a unit that all of its kind share. Money only goes from cents to wholes."""
         zero, size = _zero_and_size(self)
-        return zero + amount * size
+        return float(zero + amount * size)
 
 
 def unit_at(text: str, position: int, lang: str) -> tuple[Unit, Span] | None:
@@ -65,10 +67,15 @@ def unit_at(text: str, position: int, lang: str) -> tuple[Unit, Span] | None:
 @cache
 def unit_names(lang: str) -> tuple[dict[str, Unit], dict[str, Unit]]:
     """Return the units by their exact names, and by the names whose letter case is free."""
-    exact = {name: Unit("currency", currency) for name, currency in CURRENCY_NAMES.items()}
+    language = language_of(lang)
+    exact = {symbol: Unit(*unit) for symbol, unit in _SYMBOLS.items()}
+    for name in ("dollar", "euro", "cent"):
+        spellings = language.units.get(name) or ENGLISH.units[name]
+        exact |= dict.fromkeys(spellings, Unit("currency", name))
     for kind, listed in _UNITS.items():
         for name in listed.split():
             exact |= dict.fromkeys(_spellings(Unit(kind, name), lang), Unit(kind, name))
+    exact = {name: unit for name, unit in exact.items() if name not in language.not_units}
     meanings = defaultdict(set)
     for name, unit in exact.items():
         meanings[name.lower()].add(unit)
@@ -92,12 +99,14 @@ def _spellings(unit: Unit, lang: str) -> Iterator[str]:
 
 
 @cache
-def _zero_and_size(unit: Unit) -> tuple[float, float]:
+def _zero_and_size(unit: Unit) -> tuple[Decimal, Decimal]:
     if unit.kind == "currency":
-        return math.nan, math.nan
+        return Decimal(0), Decimal("0.01" if unit.name == "cent" else 1)
+    if unit.name == "decade":  # to Pint, that is a logarithmic unit
+        return Decimal(0), 10 * _zero_and_size(Unit(unit.kind, "year"))[1]
     name = unit.name.replace("-per-", " / ").replace("square-", "square ").replace("-", " * ")
     zero, one = (_registry().Quantity(amount, name).to_base_units().magnitude for amount in (0, 1))
-    return zero, one - zero
+    return Decimal(str(zero)), Decimal(str(one - zero))
 
 
 @cache

@@ -28,7 +28,15 @@ NOT_JOINING = (
 # Not within a name, a version or a longer number.
 NUMBER_OPENS = rf"(?<![[\p{{L}}\p{{N}}_]--[{UNSPACED}]]|\d[.,])"
 
-SIGNED_WORD = regex.compile(rf"{WHOLE_WORD.pattern}|(?<={NOT_JOINING}[-+])\d", regex.V1)
+ADDRESS = r"(?:https?://|www\.)"  # how one opens
+# An address is one word, up to any punctuation at its end.
+_IN_ADDRESS = (
+    r"(?<=https?)://|(?<=https?:)//|(?<=https?:/)/"
+    rf"|(?=[!-~]{{0,9}}?[A-Za-z0-9/])(?<={ADDRESS}[!-~]{{0,200}}?)"
+)
+SIGNED_WORD = regex.compile(
+    rf"{WHOLE_WORD.pattern}|(?<={NOT_JOINING}[-+])\d|{_IN_ADDRESS}", regex.V1
+)
 _ALL_UNSPACED = regex.compile(rf"[{UNSPACED}]+")
 _SPACE_MARKS = "▁Ġ"
 _ONLY_SPACE = {"", *_SPACE_MARKS}
