@@ -8,7 +8,7 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
-from typing import Any
+from typing import Any, cast
 
 from wsmd_metric import WSMD, WSMDWarning, report
 from wsmd_metric.encoding.splitting import SplitText
@@ -87,7 +87,7 @@ def growth_rows() -> Iterator[list[str]]:
             reduce(
                 lambda inner, at: {f"a long key of level {at}": inner},
                 range(40),
-                {f"k{at}": [at, {"a": at}] for at in range(4 * len(part))},
+                cast(Any, {f"k{at}": [at, {"a": at}] for at in range(4 * len(part))}),
             )
         ),
         "A list of numbers": lambda part: ",".join(str(at * 7919) for at in range(8 * len(part))),

@@ -1,6 +1,6 @@
 """Whether a source supports a text: the `grounding` preset, beside plain word overlap.
 
-python -m benchmarks.grounding [main] [thresholds] [openings] [speed] [length]
+python -m benchmarks.grounding [main] [thresholds] [speed] [length]
 
 `speed` compares with the commit that `WSMD_COMMIT` names, or else with HEAD.
 """
@@ -19,7 +19,7 @@ from wsmd_metric import WSMD, WSMDWarning
 from wsmd_metric.grounding.claims import LEAST_SUPPORT
 from wsmd_metric.plumbing.grouping import in_groups
 
-from . import data, polite_sentences
+from . import data
 from .measuring import Table, alternate, in_new_process, print_tables, ratio, remembered
 from .other_commit import code_of
 from .suite import Task
@@ -106,18 +106,6 @@ def threshold_rows() -> Iterator[list[str]]:
         yield [name, *(f"{failing:.0%}; {passing:.0%}" for failing, passing in rates)]
 
 
-def opening_rows() -> Iterator[list[object]]:
-    kinds = {
-        "False claims with a polite opening": polite_sentences.FALSE_CLAIMS,
-        "Refusals": polite_sentences.REFUSALS,
-        "Pleasantries": polite_sentences.PLEASANTRIES,
-    }
-    for kind, answers in kinds.items():
-        found = checker().ground(answers, [polite_sentences.SOURCE] * len(answers), quiet=True)
-        counts = np.sum([[bool(one.claims), bool(one.doubtful), one.refused] for one in found], 0)
-        yield [kind, len(answers), *counts]
-
-
 def speed_rows() -> Iterator[list[str]]:
     """Each round has one row of each of four sets."""
     tasks = [task_of(name) for name in ("mtrag", "qags-cnndm", "ragtruth-qa", "summedits")]
@@ -164,7 +152,6 @@ def length_rows() -> Iterator[list[str]]:
 _TABLES: dict[str, Table] = {
     "main": (["ROC AUC", "`grounding`", "Without refusals", "Word overlap"], main_rows),
     "thresholds": (["Good that fail; bad that pass", *map(str, _THRESHOLDS)], threshold_rows),
-    "openings": (["Answers", "Written", "Checked", "Doubted", "Refused"], opening_rows),
     "speed": (["Seconds a row", "Time against the commit"], speed_rows),
     "length": (["Words of the source", "Seconds", "Against 5,000", "Peak memory"], length_rows),
 }

@@ -26,7 +26,7 @@ def as_answers(row: Row, lang: str) -> Row:
     def as_read(text: str, own: Opening | None, others: list[Opening | None]) -> str:
         if not (own and own.is_bare):
             return text
-        statement = as_statement(own, question, lang)
+        statement = as_statement(own, question, lang, " ".join(answers))
         if statement and not any(others):
             return statement
         # Equal answers get one spelling.

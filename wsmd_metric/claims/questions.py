@@ -7,6 +7,7 @@ import regex
 from ..language.tables import language_of
 from ..text.document import sentences_of
 
+MASS_OF_AN_ASKED_WORD = 0.05  # a trace, for an answer that has no other words
 _SENTENCES_AT_THE_END = 3  # of a prompt; a question further up belongs to a passage in it
 _REACH_OF_OR = 2  # words on each side, as in "the cat or the dog"
 

@@ -1,81 +1,117 @@
-"""Divides a sentence into its claim and the phrases around it, which need no support."""
+"""Divides sentences into their claims and the parts that need no support."""
 
-import enum
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
+import regex
+
+from ..language.tables import any_of, language_of
+from ..text.outline import Place, has_at_most
 from ..text.traced import Span
-from . import set_phrases
+from .role_model import Guess, Role, RoleModel
 
-_MOST_PHRASES = 8  # at each end of a sentence; whatever lies between them is checked
+_DOUBT = 0.3  # from this probability of a claim on, a sentence is checked
+_SURE = 0.1  # a single clause overrules its sentence only if it is this close to 0 or 1
+_MOST_CLAUSES = 12  # a sentence with more is checked whole
+_WORDS_OF_A_FRAGMENT = 2  # as "or sizes" is
 
 
-class Reason(enum.StrEnum):
-    """Why a part of an answer is no claim."""
-
-    PLEASANTRY = "pleasantry"
-    REFUSAL = "refusal"
-    LEAD_IN = "lead-in"
-    CITATION = "citation"
+class Sentence(NamedTuple):
+    text: str  # in its normal form
+    place: Place = Place()
 
 
 class Divided(NamedTuple):
-    """Spans in the sentence's normal form."""
+    """Spans in a sentence's normal form."""
 
     claim: Span | None
-    left_out: list[tuple[Span, Reason]]
+    left_out: list[tuple[Span, Role]]
+
+    @property
+    def declines(self) -> bool:
+        """Whether the sentence is a refusal, and says nothing else."""
+        return self.claim is None and any(role is Role.REFUSAL for _, role in self.left_out)
 
 
-def divide(sentence: str, start: int = 0) -> Divided:
-    """Take phrases off the front of a sentence, from `start` on, and then off its end."""
-    if not any(map(str.isalnum, set_phrases.CITATION.sub("", sentence[start:]))):
-        return Divided(
-            None, [((start, len(sentence)), Reason.CITATION)] if sentence[start:] else []
-        )
-    left_out, end = [], len(sentence)
-    for _ in range(_MOST_PHRASES):
-        if start < end and (found := _phrase_at(sentence, start)):
-            left_out.append(((start, found[0]), found[1]))
-            start = found[0]
-    cuts = list(set_phrases.CLAUSE_END.finditer(sentence, start))
-    for cut in cuts[::-1][:_MOST_PHRASES]:
-        if not (reason := _reason_for(sentence[cut.end() : end])):
-            break
-        left_out.append(((cut.end(), end), reason))
-        end = cut.start() + (cut[0][0] in ".!?")
-    if left_out and (connective := set_phrases.CONNECTIVE.match(sentence, start, end)):
-        start = connective.end()
-    has_words = any(map(str.isalnum, sentence[start:end]))
-    return Divided((start, end) if has_words else None, sorted(left_out))
+def divide(sentences: Sequence[Sentence], model: RoleModel) -> list[Divided]:
+    """Find each sentence's claim. When in doubt, all of a sentence is its claim."""
+    pieces = [_pieces_of(sentence, model.lang) for sentence in sentences]
+    guesses = model.guess([text for of_sentence in pieces for text in of_sentence.values()])
+    return [
+        _divided(sentence, {span: guesses[text] for span, text in of_sentence.items()})
+        for sentence, of_sentence in zip(sentences, pieces, strict=True)
+    ]
 
 
-def declines(sentence: str) -> bool:
-    """Tell whether a sentence is a refusal, and says nothing else."""
-    claim, left_out = divide(sentence)
-    return claim is None and any(reason is Reason.REFUSAL for _, reason in left_out)
+def clauses_of(text: str, lang: str) -> list[Span]:
+    """Cut a sentence at its punctuation, and before a word such as "but"."""
+    cuts = [found.end() for found in _clause_end(lang).finditer(text)]
+    return list(pairwise(sorted({0, *cuts, len(text)})))
 
 
-def _phrase_at(sentence: str, start: int) -> tuple[int, Reason] | None:
-    """Return where the phrase that opens at `start` ends, and what it is."""
-    if connective := set_phrases.CONNECTIVE.match(sentence, start):
-        start = connective.end()
-    if opening := set_phrases.POLITE_OPENING.match(sentence, start):
-        return opening.end(), Reason.PLEASANTRY
-    if attribution := set_phrases.ATTRIBUTION.match(sentence, start):
-        return attribution.end(), Reason.CITATION
-    cut = set_phrases.CLAUSE_END.search(sentence, start)
-    comma = sentence.find(", ", start, cut.start() if cut else None)
-    end = cut.end() if cut else len(sentence)
-    if reason := _reason_for(sentence[start:end]):
-        return end, reason
-    if comma > 0 and set_phrases.is_pleasantry(sentence[start:comma]):
-        return comma + 2, Reason.PLEASANTRY
-    return None
+def as_read(text: str, is_heading: bool = False) -> str:
+    """Return a clause as the model reads it: with a capital, and a heading with a colon."""
+    text = text.strip(" ,;—–-、")
+    return text[:1].upper() + text[1:] + ":" * (is_heading and text[-1:].isalnum())
 
 
-def _reason_for(clause: str) -> Reason | None:
-    """Return why a whole clause needs no support, if it needs none."""
-    connective = set_phrases.CONNECTIVE.match(clause)
-    clause = clause[connective.end() if connective else 0 :].strip()
-    if set_phrases.REFUSAL.match(clause):
-        return Reason.REFUSAL
-    return Reason.PLEASANTRY if set_phrases.is_pleasantry(clause) else None
+@cache
+def _clause_end(lang: str) -> regex.Pattern[str]:
+    contrasting = any_of(language_of(lang).contrasting)
+    return regex.compile(
+        rf"(?:[,;:!?]|(?<=\p{{Ll}}{{2}})\.)(?: |(?=\p{{Han}}))"
+        rf"|[。—] ?| [-–] |(?<=\w) (?={contrasting} )"
+    )
+
+
+def _pieces_of(sentence: Sentence, lang: str) -> dict[Span, str]:
+    """Return the whole sentence and then its clauses, or nothing if it is no prose."""
+    text, place = sentence
+    clauses = clauses_of(text, lang)
+    if place.is_data or len(clauses) > _MOST_CLAUSES:
+        return {}
+    whole = {(0, len(text)): as_read(text, place.is_heading)}
+    return whole | {span: as_read(text[slice(*span)]) for span in clauses if span not in whole}
+
+
+def _divided(sentence: Sentence, guesses: Mapping[Span, Guess]) -> Divided:
+    text, place = sentence
+    whole, *clauses = guesses or [(0, len(text))]
+
+    def states(clause: Span) -> bool:
+        is_a_fragment = has_at_most(_WORDS_OF_A_FRAGMENT, text[slice(*clause)])
+        return guesses[clause].claim > 1 - _SURE and not is_a_fragment
+
+    def says_nothing(clause: Span) -> bool:
+        # "For children:" and ", for example" belong to what they stand beside.
+        claim, role = guesses[clause]
+        if role is Role.FRAME:
+            return claim < _SURE and text[slice(*clause)].rstrip().endswith(",")
+        return claim < (_SURE if is_a_claim else _DOUBT)
+
+    is_a_claim = not guesses or guesses[whole].claim >= _DOUBT
+    if not (is_a_claim or any(map(states, clauses))) and _fits(guesses[whole].otherwise, sentence):
+        return Divided(None, [(whole, guesses[whole].otherwise)])
+    kept = [clause for clause in clauses if not says_nothing(clause)]
+    if not kept:
+        is_empty = clauses and not place.is_item
+        return Divided(None if is_empty else whole, _left_out(clauses if is_empty else [], guesses))
+    start, end = kept[0][0], kept[-1][1]
+    around = [clause for clause in clauses if clause[1] <= start or end <= clause[0]]
+    return Divided((start, len(text[:end].rstrip(" ,;—–-"))), _left_out(around, guesses))
+
+
+def _left_out(clauses: list[Span], guesses: Mapping[Span, Guess]) -> list[tuple[Span, Role]]:
+    return [(clause, guesses[clause].otherwise) for clause in clauses]
+
+
+def _fits(role: Role, sentence: Sentence) -> bool:
+    """Alone or in a list, "Installation" is an answer and "Ask for help" a step."""
+    text, place = sentence
+    if role is Role.REFUSAL or place.is_heading or text.endswith(":"):
+        return True
+    return not place.is_item and (
+        role is Role.COURTESY or not has_at_most(_WORDS_OF_A_FRAGMENT, text)
+    )

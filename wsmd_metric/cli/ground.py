@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +12,7 @@ import typer
 
 from ..files.options import ReadOptions
 from ..grounding.options import GroundingOptions
+from ..inputs.chats import TOOL
 from ..inputs.rows import Against
 from ..plumbing.atomic import replacing
 from ..plumbing.notices import counted
@@ -78,29 +80,32 @@ def ground(
                     print(json.dumps(row.record, ensure_ascii=False), file=written)
         for row in claims.rows(pairs) if as_json or not output else ():
             print(json.dumps(row.record) if as_json else f"{row.text}\n")
-        _summarise(scored, claims.rows(pairs))
+        _summarise(scored, partial(claims.rows, pairs))
         passes = gate.passes(scored)
     if not passes:
         raise typer.Exit(FAILED)
 
 
-def _summarise(scored: "ScoredFile", rows: Iterable["CheckedRow"]) -> None:
-    from ..analysis.retrieval import AgainstExpected, mean_figures
+def _summarise(scored: "ScoredFile", rows: Callable[[], Iterable["CheckedRow"]]) -> None:
+    from ..analysis.retrieval import AgainstExpected, citation_figures, mean_figures
     from ..scoring.review import beside_the_mean
 
     counts: Counter[str] = Counter()
     compared = []
-    for record, _ in rows:
+    for record, _ in rows():
         doubtful = sum(claim["verdict"] != "supported" for claim in record["claims"])
         counts.update(claims=len(record["claims"]), doubtful=doubtful, answers=bool(doubtful))
         counts.update(unused=len(record["unused_passages"]))
         if "answer_score" in record:
             compared.append(AgainstExpected(*(record[name] for name in AgainstExpected._fields)))
     scores, passages = scored.scores(), sum(len(pair.row.passages) for pair in scored.pairs)
+    passages += sum(one.role == TOOL for pair in scored.pairs for one in pair.row.chat)
+    of_citations = citation_figures(claim for record, _ in rows() for claim in record["claims"])
     say(
         f"{counted(scored.pairs.count, 'answer')} with {counted(counts['claims'], 'claim')}; "
         f"doubtful: {counts['doubtful']:,}, in {counted(counts['answers'], 'answer')}.",
         f"Mean {in_words({'support': scores.mean(), **mean_figures(compared)})}.",
+        *([f"{in_words(of_citations).capitalize()}."] if of_citations else []),
         *beside_the_mean(scores.troubles),
         f"Unused passages: {counts['unused']:,} of {passages:,}.",
         f"Signature: {scored.signature}",

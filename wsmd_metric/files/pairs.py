@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..inputs import chats, validation
-from ..inputs.rows import IN_PASSAGES, Against, Row
+from ..inputs.rows import IN_PASSAGES, Against, Row, spoken, with_chat
 from ..inputs.sources import QUOTED, passages_of, written_out
 from ..plumbing.notices import ROWS_NAMED, name_rows
 from .cell_values import as_number
@@ -82,11 +82,15 @@ class Pairs:
                 others = self._references(cells, number, predictions[0])
             question = self._optional(cells, number, self.roles.question, "user")
             expected = self._optional(cells, number, self.roles.expected, "assistant")
-            rows = (Row.of(one, others, self.against, question) for one in predictions)
-            yield FileRow(number, cells, [row._replace(expected=expected) for row in rows])
+            rows = [Row.of(one, others, self.against, question) for one in predictions]
+            rows = [row._replace(expected=expected) for row in rows]
+            if self._has_sources:
+                placed = zip(rows, self.roles.predictions, strict=True)
+                rows = [with_chat(row, cells[at], self._place(number, at)) for row, at in placed]
+            yield FileRow(number, cells, rows)
 
     def _prediction(self, cell: Any, number: int, column: int) -> str:
-        return self._text(_spoken(cell, "assistant") if self._has_sources else cell, number, column)
+        return self._text(spoken(cell, "assistant") if self._has_sources else cell, number, column)
 
     def _references(self, cells: list[Any], number: int, prediction: str) -> list[str]:
         # Beside a prediction that is a list written out, such a reference is one text too.
@@ -115,7 +119,7 @@ class Pairs:
         """Of several texts in the cell, the first counts."""
         if column is None:
             return None
-        cell, *_ = _items(_spoken(cells[column], role), unpack=True) or [""]
+        cell, *_ = _items(spoken(cells[column], role), unpack=True) or [""]
         return self._text(chats.text_of(cell), number, column).strip() or None
 
     def _note_on_columns(self) -> str:
@@ -176,12 +180,6 @@ class Pairs:
                 cause = f"{where} has several references; this takes one."
                 raise ReadError(cause, "--reference-column")
         return [pair.row.prediction for pair in pairs], [pair.row.others[0] for pair in pairs]
-
-
-def _spoken(cell: Any, role: str) -> Any:
-    """Return a role's last message if a cell holds a chat, also one that is written out."""
-    is_chat = isinstance(cell, str) and chats.messages_in(written_out(cell))
-    return chats.text_of(written_out(cell) if is_chat else cell, role)
 
 
 def _items(cell: Any, unpack: bool) -> list[Any]:

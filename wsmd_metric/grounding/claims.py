@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..claims.verdicts import LIKELY
+from ..inputs.sources import is_by_the_user
 from ..method.results import falls_short
 from ..plumbing.notices import Trouble
 from ..text.traced import Span
@@ -19,7 +20,7 @@ class LeftOut(NamedTuple):
     Attributes:
         text: The part, as the answer has it.
         span: Where it lies, so that `answer[slice(*span)] == text`.
-        reason: `pleasantry`, `refusal`, `lead-in` or `citation`.
+        reason: `pleasantry`, `refusal`, `lead-in`, `citation` or `reasoning`.
     """
 
     text: str
@@ -53,6 +54,11 @@ class Claim(NamedTuple):
         contradiction: The probability that they contradict it.
         mass: Its share of the mass of all the answer's claims.
         unsupported_words: If it is doubtful, where its words lie that the source lacks.
+        cited: The indices of the passages that it names, so that "[1]" is 0.
+        cited_support: Its support by those alone; `None` if it cites nothing.
+        miscited: Whether those fail to support it, or one of them does not exist.
+        supported_by: The passages that do support it, the best first.
+        turn: In a chat, the index of its message.
     """
 
     text: str
@@ -63,6 +69,11 @@ class Claim(NamedTuple):
     contradiction: float
     mass: float
     unsupported_words: tuple[Span, ...]
+    cited: tuple[int, ...] = ()
+    cited_support: float | None = None
+    miscited: bool = False
+    supported_by: tuple[int, ...] = ()
+    turn: int | None = None
 
 
 def verdict_of(support: float, contradiction: float) -> str:
@@ -94,7 +105,13 @@ class CheckedAnswer:
         """The indices of the passages that gave no supported claim its evidence."""
         supported = (claim for claim in self.claims if claim.verdict == SUPPORTED)
         used = {evidence.passage for claim in supported for evidence in claim.evidence}
+        used |= {index for index, text in enumerate(self.passages) if is_by_the_user(text)}
         return [index for index in range(len(self.passages)) if index not in used]
+
+    @property
+    def miscited(self) -> list[Claim]:
+        """The claims whose citations do not hold."""
+        return [claim for claim in self.claims if claim.miscited]
 
     @property
     def doubtful(self) -> list[Claim]:

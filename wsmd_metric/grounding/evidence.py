@@ -1,12 +1,13 @@
 """Picks the few sentences of a source that say most about a claim."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ..language.tables import ENGLISH
+from ..language.tables import Language
 from .passage import Passage
 from .reader import EncodedSentence
 
@@ -48,7 +49,8 @@ class Choice(NamedTuple):
 class Source:
     """The sentences of one row's passages."""
 
-    def __init__(self, passages: Mapping[int, Passage]) -> None:
+    def __init__(self, passages: Mapping[int, Passage], language: Language) -> None:
+        self.passages, self.language = passages, language
         # In the order of their texts, so that the order in which they were given changes nothing.
         self.located = [
             Located(index, passage, position)
@@ -57,15 +59,33 @@ class Source:
         ]
         self._sentences = [one.passage.sentences[one.position] for one in self.located]
         words = [word for sentence in self._sentences for word in sentence.words]
-        self.stems = frozenset(map(ENGLISH.stem, words))
+        self.stems = frozenset(map(language.stem, words))
         self._spellings = _spellings(words)
         self._starts = np.cumsum([0, *(len(one.words) for one in self._sentences[:-1])])
         self._vectors = np.concatenate([one.vectors for one in self._sentences] or [np.zeros(0)])
         self._is_row = np.array([one.passage.places[one.position].is_row for one in self.located])
         self._under: dict[str, list[int]] = defaultdict(list)
         for at, one in enumerate(self.located):
-            for of_heading in ENGLISH.stems_in(one.context):
+            for of_heading in language.stems_in(one.context):
                 self._under[of_heading].append(at)
+
+    @cached_property
+    def text(self) -> str:
+        """All sentences, in their normal form."""
+        return " ".join(sentence.text for sentence in self._sentences)
+
+    def words_of(self, phrase: str) -> EncodedSentence | None:
+        """Return a phrase's words, from the first sentence that has it."""
+        phrase = phrase.casefold()
+        for sentence in (one for one in self._sentences if phrase in one.text.casefold()):
+            words = enumerate(map(str.casefold, sentence.words))
+            return sentence.take([at for at, word in words if word in phrase.split()])
+        return None
+
+    def only(self, indices: Container[int]) -> "Source":
+        """Return the source that has only some of the passages."""
+        kept = {index: one for index, one in self.passages.items() if index in indices}
+        return Source(kept, self.language)
 
     def has_heading_with(self, stems: Iterable[str]) -> bool:
         """Tell whether each of some stems stands in a heading."""
@@ -104,7 +124,7 @@ class Source:
         alike = np.where(is_equal, (1 + alike) / 2, alike)
         in_sentence = np.maximum.reduceat(alike, self._starts, axis=1)
         for of_word, word in zip(in_sentence, claim.words, strict=True):
-            if under := self._under.get(ENGLISH.stem(word)):
+            if under := self._under.get(self.language.stem(word)):
                 of_word[under] = of_word[under].clip(_LIKENESS_IN_A_HEADING)
         return in_sentence
 

@@ -1,54 +1,43 @@
 """Checks each claim of an answer against the evidence that its words point to."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
 
 from ..claims.inference import verdicts_on
 from ..claims.questions import question_within
-from ..claims.roles import Reason
+from ..claims.role_model import RoleModel
+from ..claims.roles import divide
 from ..claims.verdicts import Inference, Verdict
-from ..encoding.cache import Records, encoded_chunks
+from ..encoding.cache import encoded_chunks
 from ..encoding.sentence_splitting import SentenceSplitter
 from ..inputs.rows import Row
+from ..language.tables import language_of
 from ..method.batch import SplitRows
 from ..method.interface import Examined, Method, Names
 from ..method.results import Scores
 from ..models.classifier import Classifier
 from ..models.encoder import Encoder
 from ..plumbing.notices import Trouble
-from .checking import Reading, reading_of
+from .assembling import grounding_of
 from .claims import (
     CONTRADICTED,
-    SUPPORTED,
     UNSUPPORTED,
-    Claim,
-    Evidence,
     LeftOut,
     highest_contradiction,
     mean_support,
-    verdict_of,
-    weakest_support,
 )
-from .drafting import Draft, drafts_of
-from .evidence import Source
+from .drafting import Reply
 from .options import GroundingOptions
 from .passage import Passage
+from .preparing import Prepared, prepare
 from .reader import PassageReader
 from .result import Grounding
-from .support import lacking_words, support_of
+from .turns import Conversation, conversation_of
 from .view import claims_as_html
 
 _ERROR_OF_VERDICT = {UNSUPPORTED: "invention", CONTRADICTED: "contradiction"}
-
-
-class _Prepared(NamedTuple):
-    """A claim with all but the classifier's verdict."""
-
-    draft: Draft
-    reading: Reading
-    lacking: np.ndarray  # (words,): how far the source lacks each, from 0 to 1
 
 
 class GroundingMethod(Method):
@@ -56,9 +45,12 @@ class GroundingMethod(Method):
     measures = ("precision", "contradiction")
     classifier: Classifier
 
-    def __init__(self, options: GroundingOptions, encoder: Encoder, classifier: Classifier) -> None:
+    def __init__(
+        self, options: GroundingOptions, encoder: Encoder, classifier: Classifier, roles: RoleModel
+    ) -> None:
         super().__init__(PassageReader(options, encoder, SentenceSplitter(options, encoder)))
-        self.options, self.classifier = options, classifier
+        self.options, self.classifier, self.roles = options, classifier, roles
+        self._language = language_of(options.lang)
 
     @property
     def error_kinds(self) -> list[str]:
@@ -81,22 +73,56 @@ class GroundingMethod(Method):
             yield Examined(position, grounding.support, grounding.troubles.value, errors, html)
 
     def ground(self, batch: SplitRows) -> list[Grounding]:
-        """Check each row's answer. A passage that many rows share is encoded once."""
-        splits = batch.splits_by_row()
-        for position, of_row in splits.items():
-            of_row += filter(None, [batch.question_of(position)])
+        """Check each row's replies. A passage that many rows share is encoded once."""
+        conversations = [conversation_of(row, self.options.lang) for row in batch.rows]
+        splits = {**batch.splits, **batch.questions}
+        splits |= self.reader.split(
+            text for one in conversations for text in one.texts if text not in splits
+        )
+        needed = {at: [splits[text] for text in one.texts] for at, one in enumerate(conversations)}
         groundings = []
-        for chunk, records in encoded_chunks(self.reader, splits, (), batch.statistics):
-            prepared = {
-                position: _prepare(batch, position, records, self.options.lang)
+        for chunk, records in encoded_chunks(self.reader, needed, (), batch.statistics):
+            read = {
+                split.given: Passage(split, records[split.text])
                 for position in chunk
+                for split in needed[position]
             }
-            asked = [one.reading.inference for claims, _ in prepared.values() for one in claims]
-            verdicts = self._verdicts(list(filter(None, asked)))
-            groundings += [_grounding(batch, at, *prepared[at], verdicts) for at in chunk]
+            prepared = self._prepared([conversations[at] for at in chunk], read)
+            verdicts = self._verdicts([claim for claims, _ in prepared for claim in claims])
+            groundings += [
+                grounding_of(
+                    conversations[at], claims, left_out, verdicts, self._language,
+                    Trouble(batch.troubles[at]), batch.signature,
+                )
+                for at, (claims, left_out) in zip(chunk, prepared, strict=True)
+            ]  # fmt: skip
         return groundings
 
-    def _verdicts(self, inferences: list[Inference]) -> dict[Inference, Verdict]:
+    def _prepared(
+        self, conversations: list[Conversation], read: Mapping[str, Passage]
+    ) -> list[tuple[list[Prepared], list[LeftOut]]]:
+        """The roles of all replies' sentences are found at once."""
+        replies = [read[turn.reply] for one in conversations for turn in one.turns]
+        divided = iter(divide([one for reply in replies for one in reply.placed], self.roles))
+        found = []
+        for answer, passages, turns in conversations:
+            source = {index: read[text] for index, text in enumerate(passages)}
+            claims, left_out = [], []
+            for turn in turns:
+                own = list(islice(divided, len(read[turn.reply].sentences)))
+                asking = next(iter(read[turn.question].sentences), None)
+                count = sum(bool(parts.claim) for parts in own)
+                reply = Reply(read[turn.reply], own, asking, turn.earlier, count)
+                of_turn, skipped = prepare(turn, reply, source, self._language)
+                claims += of_turn
+                spans = ((turn.within(span), reason) for span, reason in sorted(skipped))
+                left_out += [LeftOut(answer[slice(*span)], span, reason) for span, reason in spans]
+            found.append((claims, left_out))
+        return found
+
+    def _verdicts(self, claims: list[Prepared]) -> dict[Inference, Verdict]:
+        readings = (reading for one in claims for reading in (one.reading, one.as_cited) if reading)
+        inferences = [reading.inference for reading in readings if reading.inference]
         verdicts = verdicts_on(inferences, self.classifier, self.options)
         return dict(zip(inferences, verdicts, strict=True))
 
@@ -112,76 +138,4 @@ def scores_of(groundings: list[Grounding], signature: str) -> Scores:
         troubles=np.array([grounding.troubles.value for grounding in groundings], int),
         refused=np.array([grounding.refused for grounding in groundings], bool),
         signature=signature,
-    )
-
-
-def _prepare(
-    batch: SplitRows, position: int, records: Records, lang: str
-) -> tuple[list[_Prepared], list[LeftOut]]:
-    def read(text: str) -> Passage:
-        return Passage(batch.splits[text], records[batch.splits[text].text])
-
-    row, asking = batch.rows[position], batch.question_of(position)
-    answer, question = read(row.prediction), asking and Passage(asking, records[asking.text])
-    source = Source({index: read(text) for index, text in row.counted.items()})
-    drafts, left_out = drafts_of(answer, question, source, lang)
-    readings = [reading_of(draft, answer, question, source) for draft in drafts]
-    return [
-        _Prepared(draft, reading, lacking_words(draft, reading, source))
-        for draft, reading in zip(drafts, readings, strict=True)
-    ], left_out
-
-
-def _grounding(
-    batch: SplitRows,
-    position: int,
-    prepared: list[_Prepared],
-    left_out: list[LeftOut],
-    verdicts: Mapping[Inference, Verdict],
-) -> Grounding:
-    row, troubles = batch.rows[position], Trouble(batch.troubles[position])
-    found = [one.reading.inference and verdicts[one.reading.inference] for one in prepared]
-    if any(verdict and verdict.is_cut_off for verdict in found):
-        troubles |= Trouble.TRUNCATED
-    if not row.passages:
-        troubles |= Trouble.EMPTY
-    if left_out and not prepared:
-        declines = any(part.reason == Reason.REFUSAL for part in left_out)
-        troubles |= Trouble.REFUSED if declines else Trouble.NO_CLAIMS
-    total_mass = sum(float(one.draft.words.mass.sum()) for one in prepared)
-    claims = [
-        _claim(row.prediction, one, verdict, total_mass)
-        for one, verdict in zip(prepared, found, strict=True)
-    ]
-    return Grounding(
-        answer=row.prediction,
-        passages=list(row.passages),
-        claims=claims,
-        support=weakest_support(claims, troubles),
-        troubles=troubles,
-        signature=batch.signature,
-        left_out=left_out,
-    )
-
-
-def _claim(answer: str, prepared: _Prepared, verdict: Verdict | None, total_mass: float) -> Claim:
-    draft, reading, lacking = prepared
-    if verdict:
-        support = support_of(verdict, lacking, draft.words)
-    else:  # the source has the claim itself, or is empty
-        support = 1.0 if reading.evidence else 0.0
-    contradiction = verdict.contradiction if verdict else 0.0
-    found, evidence = verdict_of(support, contradiction), []
-    absent = {draft.word_spans[at] for at in np.flatnonzero(lacking == 1)}
-    for index, passage, at in reading.evidence:
-        evidence.append(Evidence(index, passage.spans[at], passage.text_at(passage.spans[at])))
-    return Claim(
-        text=answer[slice(*draft.span)],
-        span=draft.span,
-        support=support,
-        verdict=found,
-        evidence=tuple(sorted(evidence)),
-        contradiction=contradiction,
-        mass=float(draft.words.mass.sum()) / total_mass,
-        unsupported_words=() if found == SUPPORTED else tuple(sorted(absent)),
     )

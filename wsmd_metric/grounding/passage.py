@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from ..claims.roles import Sentence
 from ..encoding.splitting import SplitText
 from ..text.traced import Span
 from .reader import EncodedPassage
@@ -18,6 +19,11 @@ class Passage:
     def spans(self) -> list[Span]:
         """Where each sentence lies in the text as it was given."""
         return self.split.sentence_spans()
+
+    @property
+    def placed(self) -> list[Sentence]:
+        """Each sentence's normal form, with its place."""
+        return list(map(Sentence, (one.text for one in self.sentences), self.places))
 
     def text_at(self, span: Span) -> str:
         """Return a part of the text as it was given."""

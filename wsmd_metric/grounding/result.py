@@ -15,8 +15,8 @@ class Grounding(CheckedAnswer):
     """How far a source supports an answer. It prints as text, and renders in a notebook.
 
     Attributes:
-        answer: As it was given.
-        passages: The source's texts, as they were given.
+        answer: As it was given; of a chat, all replies.
+        passages: The source's texts. Those of a chat's tools and of its user follow them.
         claims: The answer's sentences in their order, without what is left out.
         support: That of the weakest claim, which `score` gives as the similarity.
         troubles: Why the row needs a look, if it does.
@@ -64,7 +64,7 @@ class Grounding(CheckedAnswer):
             draft.write_text(page if kind == ".html" else self.to_json(), encoding="utf-8")
 
     def __repr__(self) -> str:
-        return claims_as_text(self, self.doubtful)
+        return claims_as_text(self, list(dict.fromkeys([*self.doubtful, *self.miscited])))
 
     def _repr_html_(self) -> str:
         return self.to_html()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from textwrap import shorten
 
 from ..explain.html import Mark, escape, marked
 from ..plumbing.notices import printable
@@ -30,7 +31,10 @@ def claims_as_text(grounding: CheckedAnswer, claims: Sequence[Claim]) -> str:
     """Write the answer, and under it these claims with their evidence."""
     lines = [printable(grounding.answer), f"support {grounding.support:.3f}. {summary(grounding)}"]
     for claim in claims:
-        lines.append(f"  {claim.support:.3f}  {claim.verdict}: {printable(claim.text)}")
+        where = "" if claim.turn is None else f", in message {claim.turn}"
+        lines.append(f"  {claim.support:.3f}  {claim.verdict}{where}: {printable(claim.text)}")
+        if claim.miscited:
+            lines.append(f"         miscited: {miscitation(grounding, claim)}")
         if words := _unsupported_words(grounding, claim):
             lines.append(f"         not in the source: {printable(words)}")
         lines += [
@@ -40,15 +44,28 @@ def claims_as_text(grounding: CheckedAnswer, claims: Sequence[Claim]) -> str:
     return "\n".join([*lines, *(f"  {printable(note)}" for note in _notes(grounding))])
 
 
+def miscitation(grounding: CheckedAnswer, claim: Claim) -> str:
+    """Say what is wrong with a claim's citations. People count passages from 1."""
+    cited = [index for index in claim.cited if index < len(grounding.passages)]
+    fault = "it cites a passage that does not exist"
+    if cited and len(cited) == len(claim.cited) and not set(claim.supported_by[:1]) & set(cited):
+        fault = f"it cites {_passages(cited)}, without support there"
+    return fault + "".join(f"; passage {index + 1} supports it" for index in claim.supported_by[:1])
+
+
+def _passages(indices: Sequence[int]) -> str:
+    return f"passage{'s' * (len(indices) > 1)} {', '.join(str(index + 1) for index in indices)}"
+
+
 def _unsupported_words(grounding: CheckedAnswer, claim: Claim) -> str:
     return ", ".join(grounding.answer[slice(*span)] for span in claim.unsupported_words)
 
 
 def _notes(grounding: CheckedAnswer) -> list[str]:
     """Say what was not checked, and which passages were not used."""
-    notes = [f"left out, as a {part.reason}: {part.text}" for part in grounding.left_out]
+    notes = [f"left out ({part.reason}): {shorten(part.text, 200)}" for part in grounding.left_out]
     if unused := grounding.unused_passages:
-        notes.append(f"unused passages: {', '.join(map(str, unused))}")
+        notes.append(f"{_passages(unused)} {'were' if len(unused) > 1 else 'was'} not used")
     return notes
 
 
@@ -59,6 +76,11 @@ def claims_as_html(grounding: CheckedAnswer, names: tuple[str, str] = ("Answer",
     doubtful = "".join(
         f"<li>{_tag(claim)} {escape(claim.text)} <small>(support {claim.support:.2f})</small></li>"
         for claim in grounding.doubtful
+    )
+    doubtful += "".join(
+        f'<li><span class="tag unsupported">Miscited</span> {escape(claim.text)} '
+        f"<small>({miscitation(grounding, claim)})</small></li>"
+        for claim in grounding.miscited
     )
     answer = _answer(grounding, weakest)
     notes = "".join(
@@ -87,7 +109,7 @@ def _tag(claim: Claim) -> str:
 
 
 def _origin(grounding: CheckedAnswer, evidence: Evidence) -> str:
-    return f"passage {evidence.passage}" if len(grounding.passages) > 1 else "source"
+    return f"passage {evidence.passage + 1}" if len(grounding.passages) > 1 else "source"
 
 
 def _answer(grounding: CheckedAnswer, chosen: Claim | None) -> str:
@@ -110,7 +132,7 @@ def _evidence_of(grounding: CheckedAnswer, number: int) -> str:
     claim = grounding.claims[number]
     has_passages = len(grounding.passages) > 1
     quoted = "".join(
-        f'<p dir="auto">{f"<small>Passage {found.passage}:</small> " * has_passages}'
+        f'<p dir="auto">{f"<small>Passage {found.passage + 1}:</small> " * has_passages}'
         f"{escape(found.text)}</p>"
         for found in claim.evidence
     )
@@ -134,6 +156,6 @@ def _source(grounding: CheckedAnswer) -> str:
             Mark(span, f'<mark class="evidence{classes}">', "</mark>")
             for span, classes in claims_of[index].items()
         ]
-        title = f"<small>Passage {index}:</small> " if len(grounding.passages) > 1 else ""
+        title = f"<small>Passage {index + 1}:</small> " if len(grounding.passages) > 1 else ""
         parts.append(f'<p class="prose" dir="auto">{title}{marked(passage, marks)}</p>')
     return "".join(parts)

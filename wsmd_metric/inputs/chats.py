@@ -3,7 +3,8 @@
 import json
 import math
 import numbers
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import PurePath
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -136,3 +137,13 @@ def as_plain_json(record: Any) -> str:
         raise TypeError(f"An object of the type {type(value).__name__} is no text or record.")
 
     return json.dumps(record, ensure_ascii=False, default=plain)
+
+
+def as_dicts(messages: Sequence[Message]) -> list[dict[str, Any]]:
+    """Return plain values that `messages_in` reads as the same messages."""
+    chat = []
+    for _, of_turn in groupby(messages, lambda message: message.turn):
+        *results, own = of_turn
+        more = {"retrieval_context": [result.text for result in results]} if results else {}
+        chat.append({"role": own.role, "content": own.text, **more})
+    return chat

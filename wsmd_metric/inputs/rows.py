@@ -24,6 +24,7 @@ class Row(NamedTuple):
     passages: Sequence[str] = ()  # the parts of one source, which count together
     question: str | None = None
     expected: str | None = None  # beside passages, the answer that a person would accept
+    chat: Sequence[chats.Message] = ()  # beside passages, all that led to the prediction
 
     @classmethod
     def of(
@@ -55,19 +56,45 @@ def as_rows(
     predictions: Any, others: Any, against: Against = Against.REFERENCES, questions: Any = None
 ) -> list[Row]:
     """Check a caller's columns, and join them into rows."""
-    predictions, others = as_predictions(predictions, against), as_others(others, against)
+    given = validation.as_list(predictions, "predictions")
+    predictions, others = as_predictions(given, against), as_others(others, against)
     validation.require_same_length(predictions=predictions, **{against.value: others})
     questions = as_optional_texts(questions, "questions", predictions, role="user")
-    return [
+    rows = [
         Row.of(prediction, of_row, against, question)
         for prediction, of_row, question in zip(predictions, others, questions, strict=True)
     ]
+    if against is Against.PASSAGES:
+        return [
+            with_chat(*both, f"predictions, row {at},")
+            for at, both in enumerate(zip(rows, given, strict=True))
+        ]
+    return rows
+
+
+def with_chat(row: Row, answer: Any, where: str) -> Row:
+    """Keep all of an answer that is a chat of several messages. `where` names it in an error."""
+    messages = chat_in(answer) or []
+    for message in messages:
+        validation.as_text(message.text, f"{where} message {message.turn},")
+    return row._replace(chat=tuple(messages)) if len(messages) > 1 else row
+
+
+def chat_in(value: Any) -> list[chats.Message] | None:
+    """Return the messages of a chat, also of one that is written out."""
+    return chats.messages_in(sources.written_out(value) if isinstance(value, str) else value)
+
+
+def spoken(value: Any, role: str = chats.ASSISTANT) -> Any:
+    """Return a role's last text in such a chat, and else as `text_of` does."""
+    is_written_out = isinstance(value, str) and chat_in(value)
+    return chats.text_of(sources.written_out(value) if is_written_out else value, role)
 
 
 def as_predictions(values: Any, against: Against, name: str = "predictions") -> list[str]:
     """Beside a source, an answer may also be missing, or be a chat."""
     if against is Against.PASSAGES:
-        values = [chats.text_of(value) for value in validation.as_list(values, name)]
+        values = [spoken(value) for value in validation.as_list(values, name)]
     return validation.as_texts(values, name)
 
 

@@ -32,11 +32,17 @@ class Language:
     stemmer: Words = _NONE  # its name in Snowball
     yes: Words = _NONE
     no: Words = _NONE
+    assent: Words = _NONE  # "Of course", which is a yes only if the question calls for one
+    requests: Words = _NONE  # how a question opens that only asks for help
+    contrasting: Words = _NONE  # these open a clause, also without a comma
+    passage: Words = _NONE  # before a number that cites one
+    speaking_of_the_user: Words = _NONE  # with these, a claim may rest on what the user said
     choice: Words = _NONE  # "or", whose neighbours a question does not give away
     negations: Words = _NONE
     negating_endings: Words = _NONE
     adding: Words = _NONE  # after these a negation denies nothing, as in "not only"
     stop_words: Words = _NONE
+    capitalises_nouns: bool = False  # so that a capital marks no name
     abbreviations: Words = _NONE  # words that mean something else in capitals, as "US" does
 
     reads_number_words: bool = False  # whether text2num knows the language
@@ -64,6 +70,7 @@ class Language:
     # With these, a sentence points back to an earlier one's subject.
     pronouns: Words = _NONE
     possessives: Words = _NONE
+    commenting: Words = _NONE  # how a sentence opens that may take back the one before it
 
     def is_negation(self, word: str) -> bool:
         word = word.lower()

@@ -1,6 +1,7 @@
 """WSMD as an `evaluate` module."""
 
 import inspect
+import json
 import math
 import threading
 import traceback
@@ -11,6 +12,7 @@ import evaluate
 
 from ..analysis.summary import summary_of
 from ..inputs import validation
+from ..inputs.chats import as_dicts
 from ..inputs.rows import as_rows
 from ..options.values import checked, flag
 from ..scorer import WSMD
@@ -221,7 +223,9 @@ def _checked_rows(
     predictions: Any, references: Any, labels: Any, preset: str, questions: Any = None
 ) -> dict[str, list[Any]]:
     rows = as_rows(predictions, references, against_of(preset), questions)
-    texts, choices = [row.prediction for row in rows], [row.others for row in rows]
+    # The cache holds texts, so a chat is written out.
+    texts = [json.dumps(as_dicts(row.chat)) if row.chat else row.prediction for row in rows]
+    choices = [row.others for row in rows]
     numbers = [_NO_LABEL] * len(texts) if labels is None else validation.as_numbers(labels)
     validation.require_same_length(predictions=texts, labels=numbers)
     asked = [row.question for row in rows]

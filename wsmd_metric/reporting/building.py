@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis.retrieval import against_expected, mean_figures
 from ..explain.building import MOST_WORDS
 from ..inputs import validation
-from ..inputs.rows import Against, Row, as_optional_texts, as_others, as_predictions
+from ..inputs.rows import Against, Row, as_optional_texts, as_others, as_predictions, with_chat
 from ..method.interface import Names
 from ..plumbing.notices import Trouble, counted, warn
 from ..scorer import WSMD, engine_of
@@ -77,12 +77,16 @@ def report(
     systems = predictions if isinstance(predictions, Mapping) else {None: predictions}
     outputs = []
     for system, given in systems.items():
-        texts = as_predictions(given, against, "predictions" if system is None else str(system))
+        name = "predictions" if system is None else str(system)
+        answers = validation.as_list(given, name)
+        texts = as_predictions(answers, against, name)
         validation.require_same_length(predictions=texts, references=choices)
         validation.require_same_length(by=groups, references=choices)
         of_system = [] if system is None else [system]
         for at, text in enumerate(texts):
             row = Row.of(text, choices[at], against, asked[at])._replace(expected=accepted[at])
+            if against is Against.PASSAGES:
+                row = with_chat(row, answers[at], f"{name}, row {at},")
             outputs.append(Output(f"row {at}", [*of_system, *groups[at]], row))
     return report_on(outputs, scorer, _NAMES[against])
 

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..claims.role_model import RoleModel
 from ..encoding.fitting import fit_statistics, warn_if_small
+from ..encoding.options import EncodingOptions
 from ..encoding.statistics import Statistics
 from ..grounding.method import GroundingMethod
 from ..grounding.options import GroundingOptions
@@ -25,6 +27,7 @@ from ..paper.options import PaperOptions
 from ..plumbing.notices import Trouble
 from ..similarity.heads import known_heads, probe_heads
 from ..similarity.strict import similarity_method
+from .presets import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from .recipe import Recipe, SavedModel
 from .review import find_troubles, require_the_language, require_whole, warn_of_troubles
 
@@ -133,22 +136,31 @@ def open_engine(recipe: Recipe) -> Engine:
     """Load the models, unless another scorer has them already, and put the method together."""
     options, encoder = recipe.options, _saved_encoder(recipe)
     classifier = _saved_classifier(recipe, encoder.device)
+    checkers = (classifier, _role_model(options, encoder.device)) if classifier else None
     method: Method
     if isinstance(options, PaperOptions):
         method = paper_method(options, encoder, recipe.parses)
     elif isinstance(options, GroundingOptions):
-        assert classifier
+        assert checkers
         if recipe.parses:
             raise ValueError("parses has no meaning under the grounding preset.")
-        method = GroundingMethod(options, encoder, classifier)
+        method = GroundingMethod(options, encoder, *checkers)
     else:
         heads = known_heads(options, encoder)
         if heads is None:
             heads = recipe.probed_heads or probe_heads(encoder)
             recipe = replace(recipe, probed_heads=heads)
-        method = similarity_method(options, encoder, classifier, recipe.parses, heads)
+        method = similarity_method(options, encoder, checkers, recipe.parses, heads)
     require_within(encoder.shape, method.reader.embedding_layer, method.heads)
     return Engine(recipe, method)
+
+
+def _role_model(options: EncodingOptions, device: str) -> RoleModel:
+    """Its weights fit one encoder, which as a rule is loaded already."""
+    own = ENGLISH_MODEL if options.lang == "en" else MULTILINGUAL_MODEL
+    if options.model != own or options.subfolder:
+        options = replace(options, model=own, revision=None, subfolder=None)
+    return RoleModel(open_encoder(replace(options, device=device)), options.lang)
 
 
 def _saved_encoder(recipe: Recipe) -> Encoder:

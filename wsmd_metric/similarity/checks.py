@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..claims.inference import verdicts_on
+from ..claims.role_model import RoleModel
 from ..claims.statements import Statement, question_for, statement_of
 from ..claims.verdicts import LIKELY, Inference, Verdict
 from ..explain.attribution import Check
 from ..models.classifier import Classifier
 from ..text.words import ADDRESS
 from .alignment import Alignment
-from .evasion import evades
+from .evasion import evading
 from .options import SimilarityOptions
 from .record import Text
 from .scores import Credits
@@ -68,19 +69,29 @@ class _Hypothesis(NamedTuple):
 
 
 def check_sentences(
-    alignment: Alignment, credits: Credits, classifier: Classifier, options: SimilarityOptions
+    alignment: Alignment,
+    credits: Credits,
+    classifier: Classifier,
+    roles: RoleModel,
+    options: SimilarityOptions,
 ) -> list[Checked]:
     """Check each sentence against those that it is linked to, unless both texts have it."""
     hypotheses = _hypotheses(alignment, credits)
     inferences = [hypothesis.inference for hypothesis in hypotheses]
     verdicts = verdicts_on(inferences, classifier, options, _discounts(hypotheses))
     wordings = _wordings(hypotheses, classifier)
-    evading = {at for at, pair in enumerate(alignment.pairs) if evades(*pair, options.lang)}
+    # An answer that entails its reference does not dodge, and needs no look at its role.
+    doubted = {
+        one.pair: alignment.pairs[one.pair]
+        for one, verdict in zip(hypotheses, verdicts, strict=True)
+        if one.side and verdict.entailment < LIKELY
+    }
+    dodging = evading(doubted, roles)
     checked = []
     for hypothesis, verdict, wording in zip(hypotheses, verdicts, wordings.tolist(), strict=True):
         own_score = float(hypothesis.credit.mean()) / hypothesis.share
         kept = _entailment_factor(verdict) * _wording_factor(wording, own_score)
-        if hypothesis.pair in evading and verdict.entailment < LIKELY:
+        if hypothesis.pair in dodging and verdict.entailment < LIKELY:
             kept = 0.0
         lost = hypothesis.credit * (1 - kept)
         check = Check(

@@ -1,23 +1,30 @@
 """Tells an answer that dodges its question. It may share most words with the right one."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from ..claims.roles import declines
+from ..claims.role_model import RoleModel
+from ..claims.roles import Sentence, divide
 from ..encoding.facts import NO_ROLE, Facts
-from ..language.tables import language_of
+from ..encoding.record import Pair
 from .record import Text
 
 
-def evades(prediction: Text, reference: Text, lang: str) -> bool:
-    """Tell whether a prediction declines, or leaves out the number that was asked for."""
-    return _declines(prediction, reference, lang) or _lacks_the_number(prediction, reference)
+def evading(pairs: Mapping[int, Pair], roles: RoleModel) -> set[int]:
+    """Return the pairs whose prediction declines, or leaves out the number that was asked for."""
+    declining = _declining({at: pair[0] for at, pair in pairs.items()}, roles)
+    declining -= _declining({at: pairs[at][1] for at in declining}, roles)
+    return declining | {at for at, pair in pairs.items() if _lacks_the_number(*pair)}
 
 
-def _declines(prediction: Text, reference: Text, lang: str) -> bool:
-    """As "I don't know how long it lasts" does, against a plain statement."""
-    if len(prediction.sentences) > 1 or not declines(prediction.sentences[0].text):
-        return False
-    return not any(language_of(lang).is_negation(word) for word in reference.words)
+def _declining(texts: Mapping[int, Text], roles: RoleModel) -> set[int]:
+    """As "I don't know how long it lasts" does."""
+    single = {at: text for at, text in texts.items() if len(text.sentences) == 1}
+    divided = divide(
+        [Sentence(one.sentences[0].text, one.places[0]) for one in single.values()], roles
+    )
+    return {at for at, parts in zip(single, divided, strict=True) if parts.declines}
 
 
 def _lacks_the_number(prediction: Text, reference: Text) -> bool:

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from ..claims.questions import MASS_OF_AN_ASKED_WORD
 from ..encoding.facts import NO_ROLE, UNIT, Facts
 from ..encoding.pooling import precise_type, unit
 from ..text.quantities import are_equal
@@ -22,7 +23,6 @@ _FADE = 3  # how fast structure stops counting as partners become unlike
 _NEIGHBOUR_WEIGHT = 0.35  # the part of a word's fit that its neighbours have to earn
 _FAR_WEIGHT = 0.7
 _UNDER_ANOTHER_HEADING = 0.25  # about what an unrelated sentence earns
-_MASS_OF_AN_ASKED_WORD = 0.05
 _LEFT_BY_A_CONFLICT = 0.7
 _MOST_ALIKE = 0.99  # of two different words, which an encoder may read as one, as "año" and "ano"
 _LEAST_FIT = 1e-2
@@ -38,7 +38,7 @@ def with_subtrees(vectors: Tensor, shares: Tensor, subtrees: Tensor) -> Tensor:
 
 def mass_in_an_answer(mass: Tensor, is_asked: Tensor) -> Tensor:
     """Leave the question's words a trace of their mass, for an answer that has no others."""
-    return mass * (1 - is_asked * (1 - _MASS_OF_AN_ASKED_WORD))
+    return mass * (1 - is_asked * (1 - MASS_OF_AN_ASKED_WORD))
 
 
 def both_ways(attention: Tensor) -> Tensor:

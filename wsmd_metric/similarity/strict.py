@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..claims.role_model import RoleModel
 from ..encoding.record import Pair
 from ..explain.attribution import Attribution, Check
 from ..method.bounds import Bounds
@@ -30,9 +31,9 @@ class StrictMethod(DefaultMethod):
     term_names = (*DefaultMethod.term_names, *_OWN_TERMS)
     on_overlooked_facts = ""
 
-    def __init__(self, unchecked: DefaultMethod, classifier: Classifier) -> None:
+    def __init__(self, unchecked: DefaultMethod, classifier: Classifier, roles: RoleModel) -> None:
         super().__init__(unchecked.options, unchecked.reader, unchecked.heads)
-        self._unchecked, self.classifier = unchecked, classifier
+        self._unchecked, self.classifier, self.roles = unchecked, classifier, roles
         self.bounds = _UncheckedBounds(unchecked)
 
     def best_terms(self, pairs: Sequence[Pair], heads: int, rivals: Sequence[int]) -> Terms:
@@ -60,7 +61,9 @@ class StrictMethod(DefaultMethod):
     def _checked_terms(self, terms: Terms, alignment: Alignment, credits: Credits) -> Terms:
         shape = terms["distance"].shape
         lost, contradiction, cut_off = np.zeros((2, *shape)), np.zeros(shape), np.zeros(shape)
-        for checked in check_sentences(alignment, credits, self.classifier, self.options):
+        for checked in check_sentences(
+            alignment, credits, self.classifier, self.roles, self.options
+        ):
             pair, check = checked.pair, checked.check
             lost[check.side, pair] += checked.lost
             contradiction[pair] = np.maximum(contradiction[pair], check.contradiction)
@@ -78,7 +81,9 @@ class StrictMethod(DefaultMethod):
         self, attributions: list[Attribution], alignment: Alignment, credits: Credits
     ) -> list[Attribution]:
         checks: list[list[Check]] = [[] for _ in alignment.pairs]
-        for checked in check_sentences(alignment, credits, self.classifier, self.options):
+        for checked in check_sentences(
+            alignment, credits, self.classifier, self.roles, self.options
+        ):
             checks[checked.pair].append(checked.check)
         return list(map(_with_checks, attributions, checks))
 
@@ -86,14 +91,14 @@ class StrictMethod(DefaultMethod):
 def similarity_method(
     options: SimilarityOptions,
     encoder: Encoder,
-    classifier: Classifier | None,
+    checkers: tuple[Classifier, RoleModel] | None,
     parses: GivenParses | None,
     heads: tuple[Head, ...],
 ) -> DefaultMethod:
     """Return `strict`'s method if there is a classifier, and else the default's."""
     reader = DefaultReader(options, encoder, parser_for(options, parses))
     unchecked = DefaultMethod(options, reader, heads)
-    return StrictMethod(unchecked, classifier) if classifier else unchecked
+    return StrictMethod(unchecked, *checkers) if checkers else unchecked
 
 
 def _with_checks(attribution: Attribution, checks: list[Check]) -> Attribution:

@@ -89,7 +89,7 @@ def _edits_of(found: Any, lang: str, marks: NumberMarks) -> Iterator[Edit]:
         value = sum(map(Decimal.scaleb, amounts, powers), Decimal())
         number, scale = _spelled(value, lang, marks)
         is_kept = len(parts) == 1 and text[end : found.end()] == scale
-        yield (found.start(), end, number) if is_kept else (*found.span(), number + scale)
+        yield found.start(), end if is_kept else found.end(), number + scale * (not is_kept)
         return
     has_unit = unit_at(text, end, lang) is not None
     if not _every_digit_counts(parts[0], bool(has_unit or has_currency)):

@@ -22,6 +22,8 @@ class Place(NamedTuple):
     number: str = ""  # of its item in a numbered list or an array
     is_heading: bool = False  # whether it only leads in to what follows
     is_row: bool = False  # whether it is a table's row, or a short record
+    is_item: bool = False  # whether it opens a list's item
+    is_data: bool = False  # whether it is a row, a field or code, and so no prose
 
 
 class _Heading(NamedTuple):
@@ -89,7 +91,14 @@ def _within_block(
         if at and sentences[at - 1].endswith(("?", "؟")) and has_at_most(_SHORT_WORDS, sentence):
             headings = [*headings, _Heading(0, first + at - 1, sentences[at - 1])]
         positions = tuple(one.position for one in headings)
-        yield Place(positions, _context(headings), block.number, is_row=block.kind is Kind.ROW)
+        yield Place(
+            positions,
+            _context(headings),
+            block.number,
+            is_row=block.kind is Kind.ROW,
+            is_item=block.kind is Kind.ITEM and not at,
+            is_data=block.kind in (Kind.ROW, Kind.FIELD, Kind.CODE),
+        )
         if label or (block.path and not at):
             labelled = [_Heading(0, first + at, label[0] if label else block.path)]
 
