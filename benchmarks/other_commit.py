@@ -23,13 +23,19 @@ Ask = Callable[[str, dict[str, Any], str, list[str], list[str]], tuple[float, An
 
 
 @contextmanager
+def checkout_of(commit: str) -> Iterator[str]:
+    """Yield a temporary folder with a commit's package."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", commit, "wsmd_metric"], cwd=_ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        yield folder
+
+
+@contextmanager
 def code_of(commit: str | None) -> Iterator[Ask]:
     """Start a commit's code or, without one, that of the working tree."""
     with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory()) if commit else str(_ROOT)
-        if commit:
-            archive = subprocess.check_output(["git", "archive", commit, "wsmd_metric"], cwd=_ROOT)
-            subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        folder = stack.enter_context(checkout_of(commit)) if commit else str(_ROOT)
         pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         worker: Any = stack.enter_context(
             subprocess.Popen([sys.executable, __file__, folder], **pipes)

@@ -26,7 +26,7 @@ FLOW = [
     PRODUCTS,
     {"scoring", "sample"},
     {"storage"},
-    {"scorer"},
+    {"scorer", "judge"},
     {"analysis"},
     {"jobs", "reporting"},
     {"tuning", "metric", "sentence_transformers", "integrations", "demo", "ray"},

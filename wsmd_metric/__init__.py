@@ -23,6 +23,12 @@ if TYPE_CHECKING:
     from .integrations.harness import harness_metrics
     from .integrations.rewards import reward
     from .integrations.trainer import trainer_metrics
+    from .judge.cases import Case
+    from .judge.judge import Judge
+    from .judge.rates import Rate
+    from .judge.summary import Verdicts
+    from .judge.validation import Validation
+    from .judge.verdict import Reason, Verdict
     from .method.calibration import Calibration
     from .method.results import HeadScores, Hit, Scores
     from .reporting import Report, report
@@ -32,15 +38,15 @@ if TYPE_CHECKING:
     from .transport import ConvergenceWarning
     from .tuning import Tuning, calibrate, tune
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
-    "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Check", "Claim", "Comparison",
+    "METRIC_PATH", "PRESETS", "WSMD", "Calibration", "Case", "Check", "Claim", "Comparison",
     "ConvergenceWarning", "Difference", "EncodedCorpus", "EncodedText", "Estimate", "Evidence",
-    "Explanation", "Finding", "Grounding", "HeadScores", "Hit", "HumanAgreement", "LeftOut",
-    "LongTextError", "ModelShape", "Relation", "Report", "Scores", "SentenceScore", "Settings",
-    "Side", "Trouble", "Tuning", "WSMDWarning", "calibrate", "compare", "harness_metrics",
-    "human_agreement", "paws_sample", "register", "report", "reward", "score", "short_signature",
-    "trainer_metrics", "tune",
+    "Explanation", "Finding", "Grounding", "HeadScores", "Hit", "HumanAgreement", "Judge",
+    "LeftOut", "LongTextError", "ModelShape", "Rate", "Reason", "Relation", "Report", "Scores",
+    "SentenceScore", "Settings", "Side", "Trouble", "Tuning", "Validation", "Verdict", "Verdicts",
+    "WSMDWarning", "calibrate", "compare", "harness_metrics", "human_agreement", "paws_sample",
+    "register", "report", "reward", "score", "short_signature", "trainer_metrics", "tune",
 ]  # fmt: skip
 
 # Imported on first use, because they bring torch and Numba with them.
@@ -56,6 +62,12 @@ _BY_MODULE = {
     ".grounding.claims": ("Claim", "Evidence", "LeftOut"),
     ".grounding.result": ("Grounding",),
     ".integrations.harness": ("harness_metrics",),
+    ".judge.cases": ("Case",),
+    ".judge.judge": ("Judge",),
+    ".judge.rates": ("Rate",),
+    ".judge.summary": ("Verdicts",),
+    ".judge.validation": ("Validation",),
+    ".judge.verdict": ("Reason", "Verdict"),
     ".reporting": ("Report", "report"),
     ".integrations.rewards": ("reward",),
     ".sample": ("paws_sample",),

@@ -1,0 +1,1 @@
+"""Verdicts on answers: passes, fails or unsure, with the reasons."""
