@@ -6,6 +6,7 @@ The rows are `written/roles-train.txt`, and sentences of the tune files below as
 """
 
 import random
+import re
 import warnings
 from pathlib import Path
 
@@ -30,6 +31,8 @@ _LAYERS = {"en": 6, "de": 8}  # any language but English has the multilingual en
 _ORDINARY = {"ragtruth-summary": 400, "summedits": 250, "wmt21-zh-en": 250, "nq301": 200}
 _ORDINARY_ELSEWHERE = {"wmt21-en-de": 200, "paws-x-de": 100, "paws-x-zh": 200}
 
+_ATTRIBUTION = re.compile(r"\b(?:passage|article|document|summary)", re.IGNORECASE)  # a frame
+
 Row = tuple[str, Role]
 
 
@@ -41,6 +44,7 @@ def ordinary_claims(name: str, count: int) -> list[Row]:
     sentences = draw.sample(sorted(one for one in every if one[-1] not in ":?"), count)
     clauses = [one[slice(*span)] for one in sentences for span in clauses_of(one, task.lang)]
     clauses = sorted({one for one in clauses if not has_at_most(2, one)} - set(sentences))
+    clauses = [one for one in clauses if not _ATTRIBUTION.search(one)]
     return [(text, Role.CLAIM) for text in sentences + draw.sample(clauses, len(clauses) // 2)]
 
 

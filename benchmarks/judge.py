@@ -8,7 +8,7 @@ python -m benchmarks.judge [errors] [kinds] [fits] [fits-tune] [speed] [start] [
 import os
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 
@@ -138,10 +138,10 @@ def speed_rows() -> Iterator[list[str]]:
     for name in ("triviaqa", "written"):
         task = answers_of(name, "report").task
         task = task.take(slice(None, None, len(task.labels) // 40))
-        texts, asked = (task.predictions, task.references), {"questions": task.questions}
-        work = {
-            "judge": partial(judge.check, texts[0], references=texts[1], **asked),
-            "strict": partial(strict.score, *texts, **asked),
+        answers, references, asked = task.predictions, task.references, task.questions
+        work: dict[str, Callable[[], object]] = {
+            "judge": partial(judge.check, answers, references=references, questions=asked),
+            "strict": partial(strict.score, answers, references, questions=asked),
         }
         seconds = {key: times[1:] for key, times in alternate(work, 4).items()}
         each = 1000 * median(seconds["judge"]) / len(task.labels)

@@ -101,7 +101,7 @@ class _Names:
         for index, passage in enumerate(passages):
             labels = [found["name"] for found in _label(lang).finditer(passage)]
             opening = _label(lang).match(passage.lstrip())
-            self._has_labels |= bool(opening and opening["name"].isdigit())
+            self._has_labels |= opening is not None and opening["name"].isdigit()
             names = [*_NAMING_FIELD.findall(passage), *labels]
             for spelling in {one for name in names for one in _spellings(name)}:
                 self._named[spelling].append(index)

@@ -40,7 +40,7 @@ def divide(sentences: Sequence[Sentence], model: RoleModel) -> list[Divided]:
     pieces = [_pieces_of(sentence, model.lang) for sentence in sentences]
     guesses = model.guess([text for of_sentence in pieces for text in of_sentence.values()])
     return [
-        _divided(sentence, {span: guesses[text] for span, text in of_sentence.items()})
+        _divided(sentence, {span: guesses[text] for span, text in of_sentence.items()}, model.lang)
         for sentence, of_sentence in zip(sentences, pieces, strict=True)
     ]
 
@@ -76,22 +76,27 @@ def _pieces_of(sentence: Sentence, lang: str) -> dict[Span, str]:
     return whole | {span: as_read(text[slice(*span)]) for span in clauses if span not in whole}
 
 
-def _divided(sentence: Sentence, guesses: Mapping[Span, Guess]) -> Divided:
+def _divided(sentence: Sentence, guesses: Mapping[Span, Guess], lang: str) -> Divided:
     text, place = sentence
     whole, *clauses = guesses or [(0, len(text))]
 
     def states(clause: Span) -> bool:
         is_a_fragment = has_at_most(_WORDS_OF_A_FRAGMENT, text[slice(*clause)])
-        return guesses[clause].claim > 1 - _SURE and not is_a_fragment
+        # After "but", a refusal usually has something to say after all.
+        is_contrasted = text[slice(*clause)].partition(" ")[0] in language_of(lang).contrasting
+        return (
+            guesses[clause].claim > (_DOUBT if is_contrasted else 1 - _SURE) and not is_a_fragment
+        )
 
     def says_nothing(clause: Span) -> bool:
         # "For children:" and ", for example" belong to what they stand beside.
         claim, role = guesses[clause]
         if role is Role.FRAME:
-            return claim < _SURE and text[slice(*clause)].rstrip().endswith(",")
+            return claim < _DOUBT and text[slice(*clause)].rstrip().endswith(",")
         return claim < (_SURE if is_a_claim else _DOUBT)
 
-    is_a_claim = not guesses or guesses[whole].claim >= _DOUBT
+    # Most headings state nothing, and what stands under them is checked.
+    is_a_claim = not guesses or guesses[whole].claim >= (0.5 if place.is_heading else _DOUBT)
     if not (is_a_claim or any(map(states, clauses))) and _fits(guesses[whole].otherwise, sentence):
         return Divided(None, [(whole, guesses[whole].otherwise)])
     kept = [clause for clause in clauses if not says_nothing(clause)]

@@ -8,7 +8,21 @@ from typing import Any
 
 import typer
 
-from . import agree, compare, demo, download, explain, ground, paws, register, report, score, tune
+from . import (
+    agree,
+    check,
+    compare,
+    demo,
+    download,
+    explain,
+    fit,
+    ground,
+    paws,
+    register,
+    report,
+    score,
+    tune,
+)
 from .messages import say, with_flags_named
 
 app = typer.Typer(
@@ -18,7 +32,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for _command in (
-    register.register,
+    check.check,
+    fit.fit,
     score.score,
     ground.ground,
     report.report,
@@ -27,6 +42,7 @@ for _command in (
     agree.agree,
     tune.tune,
     explain.explain,
+    register.register,
     download.download,
     demo.demo,
 ):

@@ -38,7 +38,11 @@ Seed = Annotated[int, typer.Option(min=0, help="Seed of the resampling.")]
 
 EVERY_PRODUCT = SimilarityOptions, PaperOptions, GroundingOptions
 
-_OF_FEW_COMMANDS = ("question_column", "expected_column")
+JudgeFolder = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="A judge that wsmd fit saved.")
+]
+
+OF_ANSWERS = ("question_column", "expected_column", "source_column")  # of few commands
 
 Command = Callable[..., None]
 
@@ -65,7 +69,7 @@ def with_flags(
         without: The names of fields that do not apply to it.
         also: The names of those that apply to few commands, and to this one.
     """
-    without = {*without, *_OF_FEW_COMMANDS} - set(also)
+    without = {*without, *OF_ANSWERS} - set(also)
     applicable = {field.name for product in products for field in fields(product)}
     declared = {
         "options": [field for field in fields(Settings) if field.name in applicable],

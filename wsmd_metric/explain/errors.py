@@ -1,9 +1,12 @@
 """What kind of error a finding is, and so how much it matters to a reader."""
 
+import re
 from collections.abc import Sequence
 
+from ..language.locales import number_marks
 from ..language.tables import STOP_WORDS, language_of
 from ..text.numbers import value_of
+from ..text.quantities import are_equal, quantities_in
 from .parts import Finding, Parts
 
 ERRORS = ("omission", "invention", "number", "name", "negation", "roles", "contradiction")
@@ -36,7 +39,10 @@ def errors_in(finding: Finding, explanation: Parts) -> set[str]:
     errors = set()
     if finding.kind != "replaced" and sum(map(_is_content, ours + theirs)) >= _WORDS_OF_A_FACT:
         errors.add(of_absence)
-    numbers = [set(filter(None, map(value_of, words))) for words in (ours, theirs)]
+    numbers = [
+        _numbers_of_its_own(explanation, side, at)
+        for side, at in enumerate((finding.first, finding.second))
+    ]
     # A number against other words may only be spelled out.
     if numbers[0] != numbers[1] and (finding.kind != "replaced" or all(numbers)):
         errors.add("number")
@@ -79,6 +85,27 @@ def _rank(finding: Finding, explanation: Parts) -> int:
     if is_whole_sentence(finding, explanation):
         return 0
     return 1 if errors_in(finding, explanation) & _ALWAYS_SHOWN else 2
+
+
+def _numbers_of_its_own(explanation: Parts, side: int, positions: list[int]) -> set[str]:
+    """Return the numbers among some words, unless the other text has them in another unit."""
+    words, lang = explanation.sides[side].words, explanation.lang
+    numbers = set(filter(None, (value_of(words[at]) for at in positions)))
+    if not numbers:
+        return numbers
+    texts = [
+        " ".join(one.words).replace(" : ", ":").replace("$ ", "$") for one in explanation.sides
+    ]
+    ours, theirs = (
+        quantities_in(texts[at], lang, number_marks(lang).decimal) for at in (side, 1 - side)
+    )
+    for one in ours:
+        if any(
+            one.value.unit != other.value.unit and are_equal(one.value, other.value)
+            for other in theirs
+        ):
+            numbers -= set(map(value_of, re.split("[ :]", texts[side][slice(*one.digits)])))
+    return numbers
 
 
 def _is_content(word: str) -> bool:

@@ -39,8 +39,10 @@ def in_full(explanation: Parts, with_figures: bool) -> str:
     # Beside several sentences, the details would push the texts out of view.
     state = "" if explanation.sentences else " open"
     folded = f"<details{state}><summary>Details</summary>{''.join(details)}</details>"
+    question = explanation.question
     return (
-        findings_and_texts(explanation)
+        (question and f'<p dir="auto"><b>Question:</b> {escape(question)}</p>')
+        + findings_and_texts(explanation)
         + (_LEGEND.format(contradicted) if explanation.findings else "")
         + f"<p>{summary(explanation).capitalize()}</p>"
         + (folded if any(details) else "")

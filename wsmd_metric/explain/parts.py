@@ -152,6 +152,7 @@ class Parts:
     remarks: Sequence[str] = ()
     layout: Layout = Layout(([], []), ([], []), ([0], [0]), [])
     lang: str = "en"
+    question: str = ""
 
     @property
     def sides(self) -> tuple[Side, Side]:

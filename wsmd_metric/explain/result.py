@@ -35,6 +35,7 @@ class Explanation(Parts):
         plan: The transport plan, of shape (first's words, second's), averaged over the heads.
         relations: The relations between words that changed most, largest first.
         lang: The texts' language.
+        question: The one that both texts answer, if any.
         signature: The scorer's.
     """
 

@@ -107,6 +107,7 @@ def as_text(explanation: Parts) -> str:
     """Write the findings in the order of the HTML form, and then the tables."""
     shown, rest = shown_and_rest(explanation)
     lines = [
+        *([f"Question: {printable(explanation.question)}"] if explanation.question else []),
         f"1: {printable(explanation.first.text)}",
         f"2: {printable(explanation.second.text)}",
         summary(explanation),

@@ -11,6 +11,7 @@ _COLUMNS = (
     "label_column",
     "question_column",
     "expected_column",
+    "source_column",
 )
 _APPLY_TO = {
     "line files": ("predictions", "references", "encoding"),
@@ -43,6 +44,7 @@ class ReadOptions:
     label_column: str | None = _flag("The same, for labels.")
     question_column: str | None = _flag('The same, for questions; "" to read none.')
     expected_column: str | None = _flag('The same, for expected answers; "" to read none.')
+    source_column: list[str] | None = _flag('The same, for passages; "" to read none.', list[str])
     format: str | None = _flag(f"{', '.join(FORMATS)}; else found from the content.")
     delimiter: str | None = _flag("comma, semicolon, tab or one character.")
     quoting: str | None = _flag("csv if quotes enclose cells, none if they are text.")

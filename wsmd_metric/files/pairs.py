@@ -44,9 +44,16 @@ class FileRow(NamedTuple):
 class Pairs:
     """Every row is checked when this is made, so a bad one stops a job before any scoring."""
 
-    def __init__(self, table: Table, roles: Roles, against: Against = Against.REFERENCES) -> None:
+    def __init__(
+        self,
+        table: Table,
+        roles: Roles,
+        against: Against = Against.REFERENCES,
+        takes_chats: bool = False,
+    ) -> None:
         self.table, self.roles, self.against = table, roles, against
         self._has_sources = against is Against.PASSAGES
+        self._takes_chats = takes_chats or self._has_sources
         self._is_deepevals = table.lists_as_text and matching(DEEPEVAL_ANSWER, table.columns)
         texts = (row[at] for row in table.sample() for at in roles.predictions + roles.references)
         filled = [str(text).strip() for text in texts if not is_blank(text)]
@@ -84,19 +91,23 @@ class Pairs:
             expected = self._optional(cells, number, self.roles.expected, "assistant")
             rows = [Row.of(one, others, self.against, question) for one in predictions]
             rows = [row._replace(expected=expected) for row in rows]
-            if self._has_sources:
+            if self._takes_chats:
                 placed = zip(rows, self.roles.predictions, strict=True)
                 rows = [with_chat(row, cells[at], self._place(number, at)) for row, at in placed]
             yield FileRow(number, cells, rows)
 
+    def references_in(self, row: FileRow) -> list[str]:
+        """Return the references in a row, which another reading of the table may have given."""
+        return self._references(row.cells, row.number, row.row.prediction)
+
     def _prediction(self, cell: Any, number: int, column: int) -> str:
-        return self._text(spoken(cell, "assistant") if self._has_sources else cell, number, column)
+        return self._text(spoken(cell, "assistant") if self._takes_chats else cell, number, column)
 
     def _references(self, cells: list[Any], number: int, prediction: str) -> list[str]:
         # Beside a prediction that is a list written out, such a reference is one text too.
         unpack = self.table.lists_as_text and not _LIST.fullmatch(prediction.strip())
         found = [(item, at) for at in self.roles.references for item in _items(cells[at], unpack)]
-        if not found:
+        if not found and not self._takes_chats:
             where = self._place(number, self.roles.references[0])
             raise ReadError(f"{where} is an empty list; each row needs at least one reference.")
         filled = [(item, column) for item, column in found if not is_blank(item)]

@@ -48,6 +48,7 @@ def grounding_of(
         troubles=troubles,
         signature=signature,
         left_out=left_out,
+        question=conversation.turns[-1].question,
     )
 
 

@@ -94,6 +94,7 @@ class CheckedAnswer:
     troubles: Trouble
     signature: str
     left_out: list[LeftOut]
+    question: str = ""
 
     @property
     def refused(self) -> bool:

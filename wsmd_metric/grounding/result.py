@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..explain.html import framed, whole_page
+from ..explain.html import escape, framed, whole_page
 from ..explain.plain_values import as_plain
 from ..plumbing.atomic import replacing
 from .claims import CheckedAnswer
@@ -22,6 +22,7 @@ class Grounding(CheckedAnswer):
         troubles: Why the row needs a look, if it does.
         signature: The scorer's.
         left_out: The parts of the answer that were not checked, each with the reason.
+        question: What the answer, or a chat's last reply, was read with.
     """
 
     def to_dict(self) -> dict[str, Any]:
@@ -29,6 +30,7 @@ class Grounding(CheckedAnswer):
         return {
             "format": "wsmd-grounding",
             "format_version": 1,
+            "question": self.question,
             "answer": self.answer,
             "support": self.support,
             "claims": as_plain(self.claims),
@@ -45,7 +47,8 @@ class Grounding(CheckedAnswer):
 
     def to_html(self) -> str:
         """Return the answer beside its source, as HTML in which a claim shows its evidence."""
-        return framed(claims_as_html(self))
+        asked = self.question and f'<p dir="auto"><b>Question:</b> {escape(self.question)}</p>'
+        return framed(asked + claims_as_html(self))
 
     def save(self, path: str | Path) -> None:
         """Write a page, or the claims.

@@ -26,15 +26,8 @@ def support_of(
     """
     if reading.inference is None:  # the source has the claim itself, or is empty
         return 1.0 if reading.evidence else 0.0
-    # A name or a number has no rewording, so a new one counts twice.
-    is_exact = [bool(at) and _is_exact(word, language) for at, word in enumerate(claim.words)]
-    verdict = verdicts[reading.inference]
-    new = float(reading.lacking @ (claim.mass + claim.mass * is_exact))
+    verdict, new = verdicts[reading.inference], float(reading.lacking @ claim.mass)
     content = max(float(claim.mass @ list(map(language.has_content, claim.words))), 1.0)
     of_words = new / math.sqrt(content) + new / content
     risk = (1 - verdict.support) * (1 + of_words) + _CONTRADICTION_WEIGHT * verdict.opposition
     return math.exp(-_RATE * risk)
-
-
-def _is_exact(word: str, language: Language) -> bool:
-    return word[0].isdigit() or (word[0].isupper() and not language.capitalises_nouns)

@@ -30,6 +30,7 @@ def summary(grounding: CheckedAnswer) -> str:
 def claims_as_text(grounding: CheckedAnswer, claims: Sequence[Claim]) -> str:
     """Write the answer, and under it these claims with their evidence."""
     lines = [printable(grounding.answer), f"support {grounding.support:.3f}. {summary(grounding)}"]
+    lines[:0] = [f"Question: {printable(grounding.question)}"] if grounding.question else []
     for claim in claims:
         where = "" if claim.turn is None else f", in message {claim.turn}"
         lines.append(f"  {claim.support:.3f}  {claim.verdict}{where}: {printable(claim.text)}")

@@ -1,11 +1,14 @@
 """Scorers for callers that pass their options anew with each row, and cannot keep one."""
 
+from pathlib import Path
 from typing import Any
 
+from ..judge.judge import Judge
 from ..scorer import WSMD
 from ..scoring.presets import PRESETS
 
 _scorers: dict[str, WSMD] = {}
+_judges: dict[str, Judge] = {}
 
 
 def shared_scorer(preset: str, options: dict[str, Any]) -> WSMD:
@@ -16,6 +19,16 @@ def shared_scorer(preset: str, options: dict[str, Any]) -> WSMD:
     if key not in _scorers:
         _scorers[key] = WSMD(preset, **options)
     return _scorers[key]
+
+
+def shared_judge(folder: str | Path | None, options: dict[str, Any]) -> Judge:
+    """Return the process's one judge of a folder, or the built-in one, with these options."""
+    saved = Path(folder or "", "judge.json")
+    version = saved.stat().st_mtime_ns if folder and saved.is_file() else None
+    key = repr((folder and saved.resolve(), version, sorted(options.items())))
+    if key not in _judges or "tokenizer" in options:
+        _judges[key] = Judge.load(folder, **options) if folder else Judge(**options)
+    return _judges[key]
 
 
 def require_fitted(scorer: WSMD) -> None:

@@ -34,12 +34,11 @@ class Checks:
 
     def engine(self, check: str) -> Engine:
         """A reference is short, and the small classifier does nearly as well on it."""
-        recipe = self.recipe
-        if (
-            check == REFERENCE
-            and recipe.options.lang == "en"
-            and "entailment_model" not in recipe.given
-        ):
+        # The judge shows the progress, and looks at the language of all its rows at once.
+        options = self.recipe.options
+        settled = {"progress": False, "lang": options.lang, "region": self.recipe.settings.region}
+        recipe = self.recipe.with_options(settled)
+        if check == REFERENCE and options.lang == "en" and "entailment_model" not in recipe.given:
             recipe = recipe.with_options({"entailment_model": ENGLISH_CLASSIFIER})
         with self._opening:
             if check not in self._engines:

@@ -30,8 +30,9 @@ def decide(
     """Return a case's verdict, which has no blame yet."""
     if reason := settled_by(findings):
         passed = allows_refusals and reason.kind == REFUSED
-        reasons = () if passed else (reason,)
-        return Verdict(passed, float(passed), any(findings), reasons, None, case, signature)
+        return Verdict(
+            passed, float(passed), any(findings), () if passed else (reason,), None, case, signature
+        )
     [by_check] = log_odds_by_check(measure_table([findings]), formula.weights)
     odds = float(by_check.min())
     passed, sure = odds > 0, abs(odds) > formula.band

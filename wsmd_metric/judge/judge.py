@@ -1,7 +1,7 @@
 """`Judge`: it checks what callers pass in, and hands it on."""
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,9 @@ from ..inputs import validation
 from ..inputs.rows import Row
 from ..options.signatures import differences, parts_of
 from ..options.values import checked, flag, fraction
-from ..plumbing.notices import warn
+from ..plumbing.notices import progress_bar, warn
 from ..scoring.choosing import merge_options
+from ..scoring.review import require_the_language
 from .cases import Case, as_cases
 from .checks import REFERENCE, SOURCE, Checks
 from .deciding import decide, settled_by
@@ -27,6 +28,7 @@ from .summary import Verdicts, question_of
 from .validation import Validation
 
 LEAST_LABELS = 40
+_CASES_AT_ONCE = 64
 _METHOD = [VERSION, GroundingOptions.version]
 
 Column = Iterable[Any] | None
@@ -94,7 +96,13 @@ class Judge:
         if not (escalate is None or callable(escalate)):
             raise TypeError(f"escalate must be a function, not {type(escalate).__name__}.")
         cases = as_cases(answers, references, sources, questions)
-        verdicts, troubles = judged(self, cases, checked("allow_refusals", allow_refusals, flag))
+        allow_refusals = checked("allow_refusals", allow_refusals, flag)
+        if not cases:
+            return Verdicts()
+        in_parts, verdicts, troubles = JudgeInParts(self, cases, allow_refusals), Verdicts(), []
+        for found, flags in map(in_parts.judged, _in_parts(cases, in_parts.progress)):
+            verdicts += found
+            troubles += flags
         self._tell(cases, troubles)
         return escalated(verdicts, escalate) if escalate else verdicts
 
@@ -201,8 +209,7 @@ class Judge:
 
     def _tell(self, cases: Sequence[Case], troubles: Sequence[int]) -> None:
         if any(troubles):
-            rows = [Row(case.answer, [*case.references, *(case.sources or ())]) for case in cases]
-            self._checks.engine(checks_of(cases)[0]).tell(rows, troubles)
+            self._checks.engine(checks_of(cases)[0]).tell(_texts_of(cases), troubles)
 
 
 def checks_of(cases: Iterable[Case]) -> list[str]:
@@ -211,21 +218,49 @@ def checks_of(cases: Iterable[Case]) -> list[str]:
     return [check for at, check in enumerate(Findings._fields) if any(one[at] for one in needs)]
 
 
-def judged(
-    judge: Judge, cases: Sequence[Case], allows_refusals: bool, checks: Sequence[str] = ()
-) -> tuple[Verdicts, list[int]]:
-    """Return the verdicts on checked cases, and their `Trouble` flags.
+class JudgeInParts:
+    """Judges checked cases a few at a time, under the signature of them all."""
 
-    `checks` are those of a larger whole, which the signature then names.
-    """
-    signature = judge._signature(checks or checks_of(cases))
-    findings, troubles = judge._checks.findings(cases)
-    verdicts = Verdicts(
-        decide(case, found, judge._formula, allows_refusals, signature)
-        for case, found in zip(cases, findings, strict=True)
-    )
-    add_blame(verdicts, findings, judge._checks, judge._formula)
-    return verdicts, troubles
+    def __init__(self, judge: Judge, cases: Sequence[Case], allows_refusals: bool) -> None:
+        needed = checks_of(cases) or [REFERENCE]
+        self.signature, engine = judge._signature(needed), judge._checks.engine(needed[0])
+        recipe = judge._checks.recipe
+        if "lang" not in recipe.given:
+            require_the_language(_texts_of(cases))
+        self.progress, self.max_tokens = recipe.options.progress, engine.max_tokens
+        self._checks, self._formula = judge._checks, judge._formula
+        self._allows_refusals = allows_refusals
+
+    def judged(self, cases: Sequence[Case]) -> tuple[Verdicts, list[int]]:
+        """Return the verdicts, and each case's `Trouble` flags."""
+        findings, troubles = self._checks.findings(cases)
+        verdicts = Verdicts(
+            decide(case, found, self._formula, self._allows_refusals, self.signature)
+            for case, found in zip(cases, findings, strict=True)
+        )
+        add_blame(verdicts, findings, self._checks, self._formula)
+        return verdicts, troubles
+
+
+def _texts_of(cases: Iterable[Case]) -> list[Row]:
+    return [Row(case.answer, [*case.references, *(case.sources or ())]) for case in cases]
+
+
+def _findings(judge: Judge, cases: Sequence[Case]) -> list[Findings]:
+    in_parts, findings, troubles = JudgeInParts(judge, cases, False), [], []
+    for part in _in_parts(cases, in_parts.progress):
+        found, flags = judge._checks.findings(part)
+        findings += found
+        troubles += flags
+    judge._tell(cases, troubles)
+    return findings
+
+
+def _in_parts(cases: Sequence[Case], shows_progress: bool) -> Iterator[Sequence[Case]]:
+    with progress_bar(len(cases), "Judging", " rows", shows_progress) as bar:
+        for start in range(0, len(cases), _CASES_AT_ONCE):
+            yield (part := cases[start : start + _CASES_AT_ONCE])
+            bar.update(len(part))
 
 
 def fitted(
@@ -244,8 +279,7 @@ def fitted(
             f"A fit needs {LEAST_LABELS} labelled rows, and these are {len(labelled)}."
         )
     cases, labels = [case for case, _ in labelled], [label for _, label in labelled]
-    findings, troubles = judge._checks.findings(cases)
-    judge._tell(cases, troubles)
+    findings = _findings(judge, cases)
     groups = groups_of(list(map(question_of, cases)))
     rows = Labelled(measure_table(findings), np.array(labels), groups)
     rows = rows.take(np.array([settled_by(found) is None for found in findings]))

@@ -1,6 +1,6 @@
 """What a judge says of an answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import Any, NamedTuple
 
@@ -102,4 +102,4 @@ class Verdict:
 def verdict_from(record: dict[str, Any], case: Case) -> Verdict:
     """Return the verdict whose `to_dict` gave a record."""
     reasons = (Reason(**one | {"span": tuple(one["span"])}) for one in record["reasons"])
-    return Verdict(**record | {"reasons": tuple(reasons), "case": case})
+    return replace(Verdict(case=case, **record), reasons=tuple(reasons))

@@ -42,7 +42,6 @@ class Language:
     negating_endings: Words = _NONE
     adding: Words = _NONE  # after these a negation denies nothing, as in "not only"
     stop_words: Words = _NONE
-    capitalises_nouns: bool = False  # so that a capital marks no name
     abbreviations: Words = _NONE  # words that mean something else in capitals, as "US" does
 
     reads_number_words: bool = False  # whether text2num knows the language

@@ -170,6 +170,7 @@ class Comparer(Method):
             attributions = self._attributions([pairs[row] for row in short])
             for row, attribution in zip(short, attributions, strict=True):
                 explanation = self._explanation(texts[row], pairs[row], attribution, batch)
+                explanation = replace(explanation, question=batch.rows[row].question or "")
                 yield row, explanation.similarity, explanation
             for row in sorted(set(chunk) - set(short)):
                 yield row, float(self.similarities_of([pairs[row]])[0]), None

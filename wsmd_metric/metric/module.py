@@ -19,6 +19,7 @@ from ..scorer import WSMD
 from ..scoring.choosing import against_of, merge_options
 from ..scoring.presets import PRESETS
 from ..storage.scorer_folder import recipe_for
+from .judging import JudgeRows
 
 _DESCRIPTION = """\
 WSMD (Word and sentence Structure Mover's Distance) compares two texts by their words and by the
@@ -51,9 +52,14 @@ Returns:
     wsmd_refusal_rate: under grounding. Refusals and rows without text are in no mean.
     signature: all that decides the scores.
     roc_auc and average_precision for binary labels; spearman, pearson and kendall for graded ones.
+
+Loaded as "judge", it also takes `sources`, and a row needs a reference, a source or both. It
+returns wsmd_pass_rate and wsmd_unsure_rate, and for each row wsmd_passed, wsmd_sure,
+wsmd_probabilities and wsmd_reasons. `judge=` at `load` names a saved judge's folder.
 """
 _EVALUATE_ARGUMENTS = set(inspect.signature(evaluate.EvaluationModule.__init__).parameters)
 _NO_LABEL = math.nan
+JUDGE = "judge"  # in place of a preset
 
 
 class Wsmd(evaluate.Metric):
@@ -63,13 +69,17 @@ class Wsmd(evaluate.Metric):
         if preset and config_name and preset != config_name:
             raise ValueError(f"Two presets were given: {config_name!r} and {preset!r}.")
         self._preset, self._options = preset or config_name or "default", options
-        recipe_for(self._preset, options)  # the model waits: `compute` may name another
+        self._judging = JudgeRows(options) if self._preset == JUDGE else None
+        if not self._judging:
+            recipe_for(self._preset, options)  # the model waits: `compute` may name another
         self._scorer: WSMD | None = None
         self._last_scorer: WSMD | None = None
         self._labelled: bool | None = None
         self._lock = threading.RLock()
         # evaluate makes a folder of this name, which a path must not steer.
-        super().__init__(self._preset if self._preset in PRESETS else "saved", **for_evaluate)
+        super().__init__(
+            self._preset if self._preset in (*PRESETS, JUDGE) else "saved", **for_evaluate
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         bound = ("_lock", "compute", "add", "add_batch")
@@ -112,6 +122,8 @@ class Wsmd(evaluate.Metric):
         # `evaluate.combine` calls this with the plural names.
         label = more.pop("label", more.pop("labels", None))
         question = more.pop("question", more.pop("questions", None))
+        if "source" in more or "sources" in more:
+            more["sources"] = [more.pop("source", more.get("sources"))]
         self.add_batch(
             predictions=[more.pop("predictions", prediction)],
             references=[more.pop("references", reference)],
@@ -127,12 +139,13 @@ class Wsmd(evaluate.Metric):
         references: Any = None,
         labels: Any = None,
         questions: Any = None,
+        sources: Any = None,
         **more: Any,
     ) -> None:
         """Add predictions with their references, and any `labels` and `questions`."""
         if more:
             raise ValueError(f"Unknown input {min(more)!r}: options go to load or compute.")
-        rows = _checked_rows(predictions, references, labels, self._preset, questions)
+        rows = _checked_rows(predictions, references, labels, self._preset, questions, sources)
         with self._lock:
             self._require_labels_as_before(labels)
             self._labelled = labels is not None
@@ -158,6 +171,7 @@ class Wsmd(evaluate.Metric):
         references: Any = None,
         labels: Any = None,
         questions: Any = None,
+        sources: Any = None,
         **options: Any,
     ) -> dict[str, Any] | None:
         """Score the given rows together with any that were added."""
@@ -167,7 +181,11 @@ class Wsmd(evaluate.Metric):
         preset = options.get("preset") or self._preset
         if questions is not None and not given:
             raise ValueError("questions go with their predictions, to add, add_batch or compute.")
-        rows = _checked_rows(predictions, references, labels, preset, questions) if given else None
+        rows = (
+            _checked_rows(predictions, references, labels, preset, questions, sources)
+            if given
+            else None
+        )
         with self._lock:
             if rows is None and self.writer is None and self.num_process == 1:
                 raise ValueError("There is nothing to score: give predictions and references.")
@@ -175,14 +193,20 @@ class Wsmd(evaluate.Metric):
                 self._require_labels_as_before(labels)
             if rows and labels is not None and self.writer is None and self.num_process == 1:
                 validation.as_labels(rows["labels"])
-            scorer = self._scorer_for(options) if self.process_id == 0 else None
+            if (preset == JUDGE) != bool(self._judging):
+                raise ValueError('The judge is chosen at evaluate.load("wsmd", "judge").')
+            is_main = self.process_id == 0
+            scorer = self._scorer_for(options) if is_main and not self._judging else None
             if rows is not None or self.writer is None:
                 self._store(rows or _checked_rows([], [], None, preset))
             gathered = super().compute()
             labelled, self._labelled = self._labelled, None
-            if scorer is None:
+            if not is_main:
                 return None
             try:
+                if self._judging:
+                    return self._judging.results(gathered["predictions"], options, per_row)
+                assert scorer
                 return _score(scorer, gathered, None if given else labels, per_row)
             except BaseException:
                 added = len(gathered["predictions"]) - (len(rows["predictions"]) if rows else 0)
@@ -220,8 +244,21 @@ def _is_within_bootstrap() -> bool:
 
 
 def _checked_rows(
-    predictions: Any, references: Any, labels: Any, preset: str, questions: Any = None
+    predictions: Any,
+    references: Any,
+    labels: Any,
+    preset: str,
+    questions: Any = None,
+    sources: Any = None,
 ) -> dict[str, list[Any]]:
+    if preset == JUDGE:
+        if labels is not None:
+            raise ValueError("labels have no effect under the judge. Judge.fit takes them.")
+        cases = JudgeRows.as_stored(predictions, references, sources, questions)
+        blanks: dict[str, Any] = {"references": [], "labels": _NO_LABEL, "questions": None}
+        return {"predictions": cases} | {name: [one] * len(cases) for name, one in blanks.items()}
+    if sources is not None:
+        raise ValueError('sources go with "judge". Under grounding, pass them as references.')
     rows = as_rows(predictions, references, against_of(preset), questions)
     # The cache holds texts, so a chat is written out.
     texts = [json.dumps(as_dicts(row.chat)) if row.chat else row.prediction for row in rows]

@@ -126,6 +126,8 @@ def report_on(outputs: Sequence[Output], scorer: WSMD, names: Names) -> Report:
             errors=[kind for kind in kinds if kind in (row.errors or ())],
             html=row.html,
             remark=str(compared[row.position] or ""),
+            question=outputs[row.position].row.question,
+            expected=outputs[row.position].row.expected,
         )
         for row in worst.chosen()
     ]

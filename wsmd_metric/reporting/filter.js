@@ -4,7 +4,7 @@ const [search, error, group, count] = ["search", "error", "group", "count"].map(
 );
 const rows = [...document.querySelectorAll("article")].map((element) => ({
   element,
-  text: [...element.querySelectorAll("h3, .diff .pair:not(.heads)")]
+  text: [...element.querySelectorAll("h3, .asked, .diff .pair:not(.heads)")]
     .map((part) => part.textContent)
     .join(" ")
     .toLowerCase(),
@@ -20,6 +20,15 @@ function filter() {
   }
   const shown = rows.filter((row) => !row.element.hidden).length;
   count.textContent = `${shown} of ${rows.length} shown`;
+}
+
+// A count in the table of errors opens its rows.
+for (const button of document.querySelectorAll("#errors button")) {
+  button.addEventListener("click", () => {
+    [search.value, error.value, group.value] = ["", button.dataset.error, button.dataset.group];
+    filter();
+    document.getElementById("filters").scrollIntoView();
+  });
 }
 
 document.getElementById("filters").addEventListener("input", filter);

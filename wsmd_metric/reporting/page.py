@@ -14,6 +14,7 @@ _STYLE, _SCRIPT = (
     (files(__package__) / name).read_text(encoding="utf-8") for name in ("style.css", "filter.js")
 )
 _BINS = 20
+_MOST_CHARACTERS = 2000  # of a question
 _MEANINGS = {
     "omission": "a sentence, or three words of substance, that only the reference has",
     "invention": "the same in the prediction; against a source, an unsupported claim",
@@ -72,11 +73,12 @@ def _histogram(group: Group) -> str:
 def _errors(report: ReportParts, kinds: list[str]) -> str:
     header = "".join(f"<th>{kind.capitalize()}</th>" for kind in kinds)
     rows = []
-    for name, group in report.groups.items():
+    for index, (name, group) in enumerate(report.groups.items()):
         total = len(group.scores)
         cells = "".join(
             f'<td data-kind="{kind.capitalize()}" style="--share:{count / total:.0%}">'
-            f"{count / total:.0%} <small>({count:,})</small></td>"
+            f'<button data-error="{kind}" data-group="{index}"{" disabled" * (not count)}>'
+            f"{count / total:.0%} <small>({count:,})</small></button></td>"
             for kind, count in group.errors.items()
         )
         rows.append(f"<tr><th>{escape(name)}</th>{cells}</tr>")
@@ -102,9 +104,16 @@ def _filters(report: ReportParts, kinds: list[str]) -> str:
 def _row(report: ReportParts, row: ShownRow) -> str:
     about = [row.name, *([row.group] if len(report.groups) > 1 else []), *row.errors]
     about += filter(None, [row.remark])
+    given = {"Question": row.question, "Expected answer": row.expected}
+    asked = "".join(
+        f'<p class="asked" dir="auto"><b>{title}:</b> {escape(text[:_MOST_CHARACTERS])}</p>'
+        for title, text in given.items()
+        if text
+    )
     return (
         f'<article data-group="{list(report.groups).index(row.group)}" '
         f'data-errors="{" ".join(row.errors)}"><h3>{row.score:.3f} '
-        f"<small>{escape(' · '.join(about))}</small></h3>{framed(row.html, with_style=False)}"
+        f"<small>{escape(' · '.join(about))}</small></h3>{asked}"
+        f"{framed(row.html, with_style=False)}"
         "</article>"
     )

@@ -38,6 +38,8 @@ class ShownRow(NamedTuple):
     errors: list[str]
     html: str
     remark: str = ""  # its figures against an expected answer
+    question: str | None = None
+    expected: str | None = None
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,8 +1,12 @@
-"""200 PAWS-Wiki pairs, for a first run. `LICENSE` beside them has their terms and credit."""
+"""Rows for a first run: 200 PAWS-Wiki pairs, and some model-written answers of a support bot.
+
+`LICENSE` has the terms and the credit of the pairs.
+"""
 
 from pathlib import Path
 
 PAWS_SAMPLE = Path(__file__).with_name("paws-wiki-sample.tsv")
+ANSWERS_SAMPLE = Path(__file__).with_name("answers-sample.jsonl")
 
 
 def paws_sample() -> tuple[list[str], list[str], list[int]]:

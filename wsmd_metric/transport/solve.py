@@ -17,8 +17,9 @@ from .validation import FAULTS, ZERO_MASS, find_fault
 
 # Below this many cells over all heads, threads spend more on the GIL than they save.
 _CELLS_WORTH_THREADS = 8_000
-# What POT may solve in a process before compiling pays: about a second of work.
-_cells_left_for_pot = 600_000
+# What POT may solve in a process before compiling pays: about as long as compiling takes.
+_cells_left_for_pot = 15_000_000
+_CELLS_OF_A_SMALL_CALL = 150_000  # POT needs a fraction of a second, so no wait would be repaid
 _CELLS_A_CALL_COSTS = 400
 
 
@@ -71,7 +72,8 @@ def too_few_to_compile_for(function: Any, problems: int, cells: int) -> bool:
     global _cells_left_for_pot
     if _cells_left_for_pot < 0 or is_compiled(function):
         return False
-    _cells_left_for_pot -= cells + problems * _CELLS_A_CALL_COSTS
+    work = cells + problems * _CELLS_A_CALL_COSTS
+    _cells_left_for_pot -= work if work > _CELLS_OF_A_SMALL_CALL else 0
     return _cells_left_for_pot >= 0
 
 
