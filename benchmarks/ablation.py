@@ -81,7 +81,7 @@ def _reading_of(text: str) -> int:
 _usual_reading = cache(_reading_of)
 
 
-def without_reading_rule(rule: Rule, preset: str) -> Scored:
+def without_reading_rule(rule: Rule, preset: str = "strict") -> Scored:
     """Only the rows that are read otherwise are scored again."""
     scored = {name: scores.copy() for name, scores in with_all_rules(preset).items()}
     for task in tasks_of(preset):
@@ -163,8 +163,7 @@ def example_of(rule: Rule) -> list[str]:
 
 def reading_rows() -> Iterator[list[object]]:
     for rule in rules.READING:
-        gains = (gain_over(without_reading_rule(rule, one), one) for one in ("strict", "grounding"))
-        yield [rule.name, *gains, *example_of(rule)]
+        yield [rule.name, gain_over(without_reading_rule(rule), "strict"), *example_of(rule)]
 
 
 def checking_rows(preset: str, listed: Sequence[Rule]) -> Iterator[list[object]]:
@@ -207,7 +206,7 @@ def baseline_rows() -> Iterator[list[str]]:
 _EXAMPLE = ["An input that needs it", "With; without"]
 _TABLES: dict[str, Table] = {
     "baselines": (["× 100", "The preset", "Its classifier alone", "Word overlap"], baseline_rows),
-    "reading": (["Rule", "`strict`", "`grounding`", *_EXAMPLE], reading_rows),
+    "reading": (["Rule", "Gain of `strict`", *_EXAMPLE], reading_rows),
     "strict": (["Rule", "Gain", *_EXAMPLE], partial(checking_rows, "strict", rules.STRICT)),
     "grounding": (
         ["Rule", "Gain", *_EXAMPLE],

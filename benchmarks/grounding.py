@@ -1,6 +1,6 @@
 """Whether a source supports a text: the `grounding` preset, beside plain word overlap.
 
-python -m benchmarks.grounding [main] [thresholds] [speed] [length]
+python -m benchmarks.grounding [main] [classifiers] [thresholds] [speed] [length]
 
 `speed` compares with the commit that `WSMD_COMMIT` names, or else with HEAD.
 """
@@ -15,19 +15,23 @@ from typing import Any
 
 import numpy as np
 
-from wsmd_metric import WSMD, WSMDWarning
+from wsmd_metric import WSMD, Trouble, WSMDWarning
 from wsmd_metric.grounding.claims import LEAST_SUPPORT
 from wsmd_metric.plumbing.grouping import in_groups
+from wsmd_metric.scoring.presets import ENGLISH_CLASSIFIER
 
 from . import data
 from .measuring import Table, alternate, in_new_process, print_tables, ratio, remembered
+from .model_cache import cached_models
 from .other_commit import code_of
 from .suite import Task
 from .thresholds import error_rates
 
 FIVE = ("qags-cnndm", "qags-xsum", "ragtruth-summary", "ragtruth-qa", "summedits")
 WITH_TUNE_FILES = ("mtrag", "ragtruth-qa", "ragtruth-summary", "summedits", "ragtruth-data2txt")
-_NAMES = ("mtrag", *FIVE, "ragtruth-data2txt")
+_NAMES = ("mtrag", *FIVE, "ragtruth-data2txt", "memerag-fr")
+_NO_CLAIM = Trouble.REFUSED | Trouble.NO_CLAIMS
+_COMPARED = ("mtrag", "ragtruth-qa", "qags-xsum", "summedits")
 _THRESHOLDS = (0.1, 0.2, LEAST_SUPPORT, 0.5)
 
 
@@ -52,21 +56,22 @@ def task_of(name: str, use: str = "report") -> Task:
 
 
 @cache
-def checker() -> WSMD:
-    return WSMD("grounding")
+def checker(lang: str = "en", classifier: str | None = None) -> WSMD:
+    return WSMD("grounding", lang=lang, entailment_model=classifier)
 
 
 @cache
-def checked(name: str) -> np.ndarray:
-    """Return each row's support, given any question, and then 1 for each refusal."""
-    task = task_of(name)
+def checked(name: str, classifier: str | None = None) -> np.ndarray:
+    """Return each row's support, given any question, and then 1 for each row without a claim."""
+    task, scorer = task_of(name), checker("fr" if name == "memerag-fr" else "en", classifier)
     texts, questions = (task.predictions, task.references), task.questions
 
     def compute() -> np.ndarray:
-        scores = checker().score(*texts, questions=questions, quiet=True)
-        return np.array([scores.similarities, scores.refused])
+        with cached_models():
+            scores = scorer.score(*texts, questions=questions, quiet=True)
+        return np.array([scores.similarities, scores.troubles & _NO_CLAIM.value > 0])
 
-    return remembered((checker().signature, texts, questions), compute)
+    return remembered((scorer.signature, texts, questions), compute)
 
 
 def word_overlap(task: Task) -> np.ndarray:
@@ -82,10 +87,10 @@ def word_overlap(task: Task) -> np.ndarray:
 def main_rows() -> Iterator[list[str]]:
     of_five = []
     for task in map(task_of, _NAMES):
-        supports, refused = checked(task.name)
+        supports, claimless = checked(task.name)
         figures = [
             task.quality(supports),
-            task.quality(supports, refused == 0),
+            task.quality(supports, claimless == 0),
             task.quality(word_overlap(task)),
         ]
         yield [
@@ -97,6 +102,13 @@ def main_rows() -> Iterator[list[str]]:
             of_five.append(figures)
         if task.name == FIVE[-1]:
             yield ["Mean of the five above", *(f"{100 * one:.1f}" for one in np.mean(of_five, 0))]
+
+
+def classifier_rows() -> Iterator[list[str]]:
+    """The small classifier was trained without ANLI, which is for non-commercial use."""
+    for name, classifier in (("Its own", None), (ENGLISH_CLASSIFIER, ENGLISH_CLASSIFIER)):
+        figures = [task_of(one).quality(checked(one, classifier)[0]) for one in _COMPARED]
+        yield [name, *(f"{100 * one:.1f}" for one in figures)]
 
 
 def threshold_rows() -> Iterator[list[str]]:
@@ -150,7 +162,8 @@ def length_rows() -> Iterator[list[str]]:
 
 
 _TABLES: dict[str, Table] = {
-    "main": (["ROC AUC", "`grounding`", "Without refusals", "Word overlap"], main_rows),
+    "main": (["ROC AUC", "`grounding`", "Answers with a claim", "Word overlap"], main_rows),
+    "classifiers": (["ROC AUC", *_COMPARED], classifier_rows),
     "thresholds": (["Good that fail; bad that pass", *map(str, _THRESHOLDS)], threshold_rows),
     "speed": (["Seconds a row", "Time against the commit"], speed_rows),
     "length": (["Words of the source", "Seconds", "Against 5,000", "Peak memory"], length_rows),

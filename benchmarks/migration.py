@@ -21,7 +21,12 @@ from . import data
 from .measuring import Table, print_tables, remembered
 from .other_commit import code_of
 
-_COMMITS = {1: "e8fed02", 2: "c2eee32", 3: "95e3924"}  # by their versions of the default
+_COMMITS = {
+    1: "e8fed02",
+    2: "c2eee32",
+    3: "95e3924",
+    4: "ad58a7f",
+}  # by their versions of the default
 _STORED = Path(__file__).parents[1] / "tests" / "stored"
 _FITTED_ON = "sentence-transformers/all-MiniLM-L6-v2"
 _PAIRS = 1000

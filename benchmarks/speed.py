@@ -58,20 +58,26 @@ def share_outside_encoder(work: Callable[[], object]) -> tuple[float, float]:
 
 def against_commit() -> Iterator[list[str]]:
     paws = data.read(data.PAWS_DEV)
-    long = data.long_pairs(paws, 23, 48)
-    # No round repeats a text, so that no cache of words flatters either side.
-    rounds: dict[str, list[Any]] = {
-        "PAWS pairs": [paws.take(slice(at, at + 150))[:2] for at in range(0, 1800, 150)],
-        "About 500 words": [[side[at : at + 4] for side in long] for at in range(0, 48, 4)],
-    }
+    long = data.long_pairs(paws, 23, 16)
+
+    def rounds_of(texts: Any, size: int) -> list[Any]:
+        """No round repeats a text, so that no cache of words flatters either side."""
+        return [[side[at : at + size] for side in texts] for at in range(0, 8 * size, size)]
+
+    work = [
+        ("default", "PAWS pairs", rounds_of(paws[:2], 150)),
+        ("default", "About 500 words", rounds_of(long, 2)),
+        ("strict", "PAWS pairs", rounds_of(paws[:2], 25)),
+    ]
     with code_of(os.environ.get("WSMD_COMMIT", "HEAD")) as theirs, code_of(None) as ours:
-        for name, parts in rounds.items():
+        for preset, name, parts in work:
             turns = [
-                [ask("default", {}, "distances", *part)[0] for ask in (theirs, ours)]
+                [ask(preset, {"solver": "numba"}, "distances", *part)[0] for ask in (theirs, ours)]
                 for part in parts
             ]
             before, now = zip(*turns[1:], strict=True)
-            yield [name, f"{1000 * median(now) / len(parts[0][0]):.1f}", ratio(before, now)]
+            each = 1000 * median(now) / len(parts[0][0])
+            yield [f"`{preset}`, {name}", f"{each:.1f}", ratio(before, now)]
 
 
 def timed_pairs() -> data.Labelled:

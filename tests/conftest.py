@@ -27,7 +27,13 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # threads that outnumber the cores wait
     )
 
 # These take longest, so the workers start on them and end together.
-_SLOWEST_FILES = ("test_page.py", "test_transport.py", "test_on_ray.py", "test_loss.py")
+_SLOWEST_FILES = (
+    "test_page.py",
+    "test_verdict_page.py",
+    "test_transport.py",
+    "test_on_ray.py",
+    "test_loss.py",
+)
 
 
 def pytest_collection_modifyitems(items):

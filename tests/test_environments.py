@@ -80,10 +80,12 @@ def test_offline_without_extras_and_with_nowhere_to_cache(small, tmp_path):
 
 
 @pytest.mark.full
-def test_a_few_pairs_do_not_wait_for_compilation(small, paws, tmp_path):
+def test_small_calls_do_not_wait_for_compilation(small, paws, tmp_path):
     printed = run_python(
         "import wsmd_metric as w\n"
-        f"print(*w.WSMD(model={SMALL!r}).distances(*(one[:5] for one in w.paws_sample()[:2])))",
+        f"scorer, (first, second, _) = w.WSMD(model={SMALL!r}), w.paws_sample()\n"
+        "for pair in zip(first[:100], second): scorer.distances(*zip(pair))\n"
+        "print(*scorer.distances(first[:5], second[:5]))",
         env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
     )
     assert not list(tmp_path.rglob("*.nbc"))

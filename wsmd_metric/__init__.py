@@ -7,6 +7,7 @@ from .integrations.registration import METRIC_PATH, register
 from .models.shape import ModelShape
 from .options.signatures import short_signature
 from .plumbing.notices import LongTextError, Trouble, WSMDWarning
+from .plumbing.starting import without_collection
 from .scoring.presets import PRESETS
 from .scoring.settings import Settings
 
@@ -86,7 +87,8 @@ def __getattr__(name: str) -> Any:
         return import_module(".testing", __name__)
     if name not in _HEAVY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HEAVY[name], __name__), name)
+    with without_collection():
+        return getattr(import_module(_HEAVY[name], __name__), name)
 
 
 def __dir__() -> list[str]:

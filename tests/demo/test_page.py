@@ -7,44 +7,12 @@ import pytest
 from gradio_client import Client, handle_file
 from playwright.sync_api import expect
 
+from tests.demo.steps import choose, control, downloaded, press, upload
 from tests.support import SMALL, SUMMARIES, read_csv, write_csv
-from wsmd_metric.demo import launch, service, wording
+from wsmd_metric.demo import service, wording
 from wsmd_metric.demo.page import EXAMPLES
 
 A, B = "The dog chased the postman.", "The postman chased the dog."
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture(scope="module")
-def address(default, small):
-    served = launch(block=False)
-    assert served.local_url.startswith("http://127.0.0.1:")
-    yield served.local_url
-    served.close()
-
-
-@pytest.fixture(scope="module")
-def usual_context(browser):
-    """Its cache spares each visit the loading of Gradio's scripts."""
-    return browser.new_context()
-
-
-@pytest.fixture
-def visit(address, usual_context):
-    pages = []
-
-    def open_page(viewport=None, color_scheme=None):
-        pages.append(page := usual_context.new_page())
-        page.emulate_media(color_scheme=color_scheme)
-        if viewport:
-            page.set_viewport_size(viewport)
-        page.goto(address)
-        expect(page.get_by_label("First text")).to_be_visible()
-        return page
-
-    yield open_page
-    for page in pages:  # an open page keeps the processor busy
-        page.close()
 
 
 def fill(page, first, second):
@@ -56,33 +24,9 @@ def press_score(page):
     page.get_by_role("button", name="Score", exact=True).click()
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def control(page, label):
-    return page.get_by_label(label, exact=True)
-
-
-def choose(page, label, option):
-    """Within the control's own list, since another one may still be fading out."""
-    box = control(page, label)
-    box.click()
-    options = page.locator(f"#{box.get_attribute('aria-controls')}")
-    options.get_by_role("option", name=option, exact=True).click()
-    page.keyboard.press("Escape")
-    expect(options).to_be_hidden()
-
-
-def upload(page, path):
-    page.get_by_role("tab", name="A file of pairs").click()
-    page.locator("#upload input[type=file]").set_input_files(path)
-
-
-def downloaded(page):
-    with page.expect_download(timeout=90_000) as download:
-        page.locator("#download a").click(timeout=90_000)
-    return read_csv(download.value.path())
+def score_the_file(page):
+    page.get_by_label("Similarity scores").check()
+    press(page, "Check the file")
 
 
 def expect_score(page, scorer, first, second, tile="#wsmd-score"):
@@ -124,7 +68,7 @@ def test_upload_and_download(visit, default, tmp_path):
         upload(page, path := write_csv(tmp_path / name, rows, delimiter=";"))
         if path.stat().st_size <= service.MAX_FILE_BYTES:
             expect(page.locator("#upload a")).to_be_visible()
-            page.get_by_role("button", name="Score the file").click()
+            score_the_file(page)
         return page
 
     header = ["sentence1", "sentence2"]
@@ -137,8 +81,8 @@ def test_upload_and_download(visit, default, tmp_path):
     expect(submit("long.csv", [header] + [[A, B]] * 501).locator("#outcome")).to_contain_text(
         "501 rows"
     )
-    expect(submit("large.csv", [header] + [[A, B]] * 30_000).locator("body")).to_contain_text(
-        "exceed the maximum"
+    expect(submit("large.csv", [header] + [[A, B]] * 30_000).locator("#preview")).to_contain_text(
+        "limit of 1 MB"
     )
 
 
@@ -192,24 +136,24 @@ def test_a_late_result_is_not_shown_under_other_inputs(visit, default, monkeypat
     page.wait_for_timeout(500)
     slow.set()
     assert started.wait(90)  # the second request goes out once the first reply is in
-    expect(page.locator("#result")).to_have_text("Scoring…")
+    expect(page.locator("#result")).to_have_text("Working…")
     quick.set()
     expect_score(page, default, *EXAMPLES["Reversed direction"][:2])
     page.get_by_label("number input for Structure weight").fill("0.9")
-    expect(page.locator("#result")).to_have_text("The inputs have changed. Score them again.")
+    expect(page.locator("#result")).to_have_text("The inputs have changed. Press the button again.")
 
 
 def test_another_file_takes_the_old_download_away(visit, tmp_path):
     page, header = visit(), ["sentence1", "sentence2"]
     upload(page, write_csv(tmp_path / "one.csv", [header, [A, B]]))
-    press(page, "Score the file")
+    score_the_file(page)
     assert len(downloaded(page)) == 1
     page.locator("#upload").get_by_label("Clear").click()
     upload(page, write_csv(tmp_path / "two.csv", [header, [A, B], [B, "It may snow."]]))
     expect(page.locator("#preview")).to_contain_text("It may snow.")
     expect(page.locator("#download")).to_be_hidden()
     expect(page.locator("#outcome")).not_to_contain_text("Scored")
-    press(page, "Score the file")
+    score_the_file(page)
     assert len(downloaded(page)) == 2
 
 
@@ -219,7 +163,7 @@ def test_german_under_english_names_the_control(visit, tmp_path):
     press_score(page)
     expect(page.locator("#result .note")).to_contain_text("Set Language to")
     upload(page, write_csv(tmp_path / "german.csv", [["prediction", "reference"], pair]))
-    press(page, "Score the file")
+    score_the_file(page)
     expect(page.locator("#outcome")).to_contain_text("Set Language to")
 
 
@@ -241,11 +185,11 @@ def test_the_visitor_picks_the_sheet_and_the_columns(visit, default, tmp_path):
     expect(control(page, "Sheet")).to_have_value("Trial")
     choose(page, "Sheet", "Run")
     expect(page.locator("#preview")).to_contain_text("Nothing like it.")
-    press(page, "Score the file")
-    expect(page.locator("#outcome")).to_contain_text("Choose the Prediction and Reference columns")
-    choose(page, "Prediction column", "Neu")
+    score_the_file(page)
+    expect(page.locator("#outcome")).to_contain_text("Choose the Answer and the Reference columns")
+    choose(page, "Answer column", "Neu")
     choose(page, "Reference columns", "Soll")
-    press(page, "Score the file")
+    score_the_file(page)
     [row] = downloaded(page)
     assert float(row["wsmd_similarity"]) == pytest.approx(
         default.similarities([A], [B])[0], abs=1e-5
@@ -259,7 +203,7 @@ def test_a_first_row_in_doubt_is_the_visitors_to_settle(visit, tmp_path):
     expect(control(page, "The first row")).to_have_value("names the columns")
     choose(page, "The first row", "is a pair")
     expect(page.locator("#preview")).to_contain_text("column_1")
-    press(page, "Score the file")
+    score_the_file(page)
     assert [row["column_1"] for row in downloaded(page)] == ["car", "sea"]
 
 
@@ -284,7 +228,10 @@ def test_examples_keep_the_settings_that_can_read_them(visit, small):
     press(page, "Swapped roles")
     expect_score(page, small.replace(structure_weight=0.9), A, B)
     expect(control(page, "Model")).to_have_value(name)
-    press(page, "German")
+    page.get_by_role("button", name="German", exact=True).click()
+    expect(page.locator("#result .in-force")).to_contain_text(
+        "Read as German, by the preset default"
+    )
     expect(page.locator(".signature")).to_contain_text(
         re.compile("multilingual.*lang:de.*weight:0.9")
     )
@@ -370,7 +317,7 @@ def test_the_grounding_example_shows_a_claims_evidence(visit):
 
 def test_notes_name_their_cause(visit, tmp_path):
     page = visit()
-    choose(page, "Language", "de")
+    choose(page, "Language", "German")
     choose(page, "Model", SMALL.rpartition("/")[2])
     fill(page, *EXAMPLES["German"][:2])
     press_score(page)
@@ -380,8 +327,8 @@ def test_notes_name_their_cause(visit, tmp_path):
 
     page = visit()
     upload(page, write_csv(tmp_path / "one.csv", [["prediction", "reference"], [A, B]]))
-    choose(page, "Prediction column", "reference")
-    press(page, "Score the file")
+    choose(page, "Answer column", "reference")
+    score_the_file(page)
     expect(page.locator("#outcome")).to_contain_text("Scored 1 row;")
     expect(page.locator("#outcome")).to_contain_text("both prediction and reference")
 
@@ -403,18 +350,19 @@ def test_no_row_of_a_workbook_with_merged_cells_is_lost(visit, tmp_path):
     book.save(tmp_path / "merged.xlsx")
     page = visit()
     upload(page, tmp_path / "merged.xlsx")
-    press(page, "Score the file")
+    score_the_file(page)
     assert [row["prediction"] for row in downloaded(page)] == [A, B, A]
 
 
 def test_a_question_a_failure_and_the_language_of_an_example(visit, default, monkeypatch):
     page = visit()
-    choose(page, "Language", "zh")
+    choose(page, "Language", "Chinese")
     press(page, "A short answer")
     first, second, _, question = EXAMPLES["A short answer"]
     [expected] = default.score([first], [second], questions=[question]).similarities
     expect(page.locator("#wsmd-score")).to_have_text(f"{expected:.3f}")
-    expect(control(page, "Language")).to_have_value("en")
+    expect(control(page, "Language")).to_have_value("English")
+    expect(page.locator("#result")).not_to_contain_text("A number differs")
 
     with monkeypatch.context() as broken:
         broken.setattr(service, "pair_report", lambda *_, **__: 1 / 0)
@@ -425,20 +373,11 @@ def test_a_question_a_failure_and_the_language_of_an_example(visit, default, mon
     expect_score(page, default, first, second)
 
 
-def test_a_pdf_and_then_answers_with_their_passages(visit, own_checker, tmp_path):
+def test_a_pdf_is_refused(visit, tmp_path):
     page = visit()
     (tmp_path / "a.pdf").write_bytes(b"%PDF-1.7\n")
     upload(page, tmp_path / "a.pdf")
     expect(page.locator("#preview")).to_contain_text("CSV, TSV, JSON Lines or an Excel workbook")
-    page.locator("#upload").get_by_label("Clear").click()
-    rows = [["question", "answer", "contexts"], ["Is it open?", "No.", '["It is closed.", "Hi."]']]
-    upload(page, write_csv(tmp_path / "rag.csv", rows))
-    expect(control(page, "Preset")).to_have_value("grounding")
-    press(page, "Score the file")
-    [expected] = own_checker.ground(["No."], [rows[1][2]], questions=["Is it open?"])
-    assert float(downloaded(page)[0]["wsmd_similarity"]) == pytest.approx(
-        expected.support, abs=1e-5
-    )
 
 
 def test_chinese_words_in_a_figure_are_left_to_the_browsers_fonts(browser, small):

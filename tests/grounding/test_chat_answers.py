@@ -3,38 +3,22 @@
 import pytest
 import transformers
 
-from benchmarks import polite_sentences
 from tests.support import SMALL_CLASSIFIER
 from wsmd_metric import WSMD
-from wsmd_metric.claims.roles import declines, divide
 from wsmd_metric.testing import assert_grounded
-from wsmd_metric.text.document import sentences_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
 
 QUICK = {"entailment_model": SMALL_CLASSIFIER}
-SOURCE = polite_sentences.SOURCE
+SOURCE = (
+    "Shipping costs 12 euros and takes five days. Returns are accepted for 30 days, with a "
+    "receipt. Refunds go back to the card that paid. The shop is closed on Sundays. "
+    "Support answers by email only. The warranty lasts two years and does not cover water "
+    "damage. Gift cards expire after a year."
+)
 TABLE = "city,year,cases\nOslo,2021,12\nBergen,2021,35\nOslo,2020,7"
 TWO_MEN = "Tom Lee joined in 2001. He was fired. Jim Ward joined in 2005. He retired."
 DOSES = "Adults:\nTake {} daily.\n\nChildren:\nTake {} daily."
-
-
-def has_a_claim(answer):
-    return any(divide(sentence).claim for sentence in sentences_of(answer, "en"))
-
-
-def test_a_polite_opening_hides_no_claim():
-    assert len(polite_sentences.FALSE_CLAIMS) == 60
-    assert [answer for answer in polite_sentences.FALSE_CLAIMS if not has_a_claim(answer)] == []
-    assert all(map(has_a_claim, ["Do not tell anyone your PIN.", "It does not cover theft."]))
-
-
-def test_pleasantries_and_refusals_are_no_claims():
-    assert (
-        list(filter(has_a_claim, polite_sentences.PLEASANTRIES + polite_sentences.REFUSALS)) == []
-    )
-    assert all(declines(sentences_of(answer, "en")[0]) for answer in polite_sentences.REFUSALS)
-    assert not any(map(declines, polite_sentences.PLEASANTRIES))
 
 
 @pytest.mark.parametrize(
@@ -104,11 +88,14 @@ def test_all_of_an_answer_is_checked_or_shown_as_left_out(checker):
         "Shipping costs 12 euros [1].",
         "Gift wrap is free",
     ]
-    assert [part.reason for part in result.left_out] == ["pleasantry", "lead-in", "pleasantry"]
+    assert [part.reason for part in result.left_out] == ["lead-in", "pleasantry"]
     assert all(answer[slice(*part.span)] == part.text for part in result.left_out)
     assert [answer[slice(*span)] for span in result.claims[1].unsupported_words] == ["wrap", "free"]
-    assert result.unused_passages == [0] and "unused passages: 0" in str(result)
-    assert "<u>wrap</u>" in result.to_html() and result.to_dict()["left_out"][0]["text"] == "Sure!"
+    assert result.unused_passages == [0] and "Passage 1 was not used" in str(result)
+    assert (
+        "<u>wrap</u>" in result.to_html()
+        and result.to_dict()["left_out"][0]["text"] == "Sure! Here are the rules:"
+    )
 
 
 def test_refusals_are_counted_beside_the_mean_and_fail_a_gate(checker):
@@ -122,7 +109,7 @@ def test_refusals_are_counted_beside_the_mean_and_fail_a_gate(checker):
         scores.refused.tolist() == [True, True, False] and scores.mean() == scores.similarities[2]
     )
     assert_grounded(answers[0], SOURCE, allow_refusal=True, **QUICK)
-    with pytest.raises(AssertionError, match="is a refusal"):
+    with pytest.raises(AssertionError, match="refused: I don't know"):
         assert_grounded(answers[0], SOURCE, **QUICK)
     with pytest.raises(AssertionError, match="gift wrap is free"):
         assert_grounded("I don't know, but gift wrap is free.", SOURCE, allow_refusal=True, **QUICK)

@@ -1,5 +1,6 @@
 import json
 import pickle
+from collections import Counter
 from unittest import mock
 
 import evaluate
@@ -132,8 +133,9 @@ def test_a_shared_passage_is_encoded_once(checker):
         mock.patch.object(Encoder, "encode", autospec=True, side_effect=Encoder.encode) as encode,
     ):
         checker.score([FAITHFUL, INVENTED, "Lena bakes."], [PASSAGES[:2], PASSAGES, PASSAGES[::2]])
-    rows = [tuple(row) for call in encode.call_args_list for row in call.args[1]]
-    assert len(rows) == len(set(rows)) > 12
+    counts = Counter(tuple(row) for call in encode.call_args_list for row in call.args[1])
+    # An answer's sentences are read once more, for their roles.
+    assert len(counts) > 12 and counts.total() == len(counts) + 3
 
 
 def test_a_source_past_the_limit_is_told_to_come_in_passages(checker, wsmd, tmp_path):
@@ -190,7 +192,7 @@ def test_evaluate_files_gates_and_compare(checker, wsmd, answers, tmp_path):
 
 def test_the_command(checker, wsmd, answers, tmp_path):
     run = wsmd("ground", answers, *QUICK)
-    assert f"unsupported: {INVENTED}" in run.out and "passage 0: " in run.out
+    assert f"unsupported: {INVENTED}" in run.out and "passage 1: " in run.out
     assert f"supported: {FAITHFUL}" not in run.out and "doubtful: 1" in run.err
     assert wsmd("ground", answers, *QUICK, "-o", tmp_path / "claims.jsonl").out == ""
     rows = list(map(json.loads, (tmp_path / "claims.jsonl").read_text().splitlines()))
@@ -204,4 +206,4 @@ def test_the_command(checker, wsmd, answers, tmp_path):
 def test_assert_grounded(checker):
     assert_grounded(FAITHFUL, PASSAGES, entailment_model=SMALL_CLASSIFIER)
     with pytest.raises(AssertionError, match=rf"(?s)below 0.3.*unsupported: {INVENTED}.*passage"):
-        assert_grounded(f"{FAITHFUL} {INVENTED}", PASSAGES, entailment_model=SMALL_CLASSIFIER)
+        assert_grounded(f"{FAITHFUL} {INVENTED}", PASSAGES, 0.3, entailment_model=SMALL_CLASSIFIER)

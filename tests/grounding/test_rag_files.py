@@ -61,7 +61,7 @@ def test_each_frameworks_columns(tmp_path, names):
     pandas.DataFrame([record]).to_json(tmp_path / "a.json")
     as_json_lines(tmp_path / "a.jsonl", record)
     for path in tmp_path.iterdir():
-        assert rows_in(path) == [(ANSWER, (), PASSAGES, QUESTION, "At seven.")], path
+        assert rows_in(path) == [(ANSWER, (), PASSAGES, QUESTION, "At seven.", ())], path
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,8 @@ def test_the_command_gates_and_tells_retrieval_from_the_answer(checker, wsmd, tm
     path, output = as_json_lines(tmp_path / "a.jsonl", row, refusal), tmp_path / "claims.jsonl"
     run = wsmd("ground", path, "-o", output, "--fail-under", 0.3, *QUICK)
     assert run.code == 3 and "line 2: refused" in run.err and "Unused passages: 2 of 3" in run.err
-    assert "context recall 0.5000, answer score 0.5" in run.err and "Refusals" in run.err
+    assert "context recall 0.5000, context precision 0.5000, answer score 0.5" in run.err
+    assert "Refusals" in run.err
     records = list(map(json.loads, output.read_text().splitlines()))
     assert [(one["context_recall"], one["refused"]) for one in records] == [(1, False), (0, True)]
     assert wsmd("ground", path, "--fail-under", 0.3, "--allow-refusals", *QUICK).code == 0

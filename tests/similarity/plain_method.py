@@ -95,7 +95,7 @@ def cosine(a, b):
 def fit(own, other):
     """`F` between two sentences."""
     alike = (own.vectors @ other.vectors.T).clip(0, 1)
-    alike = np.where(np.equal.outer(own.words, other.words), (1 + alike) / 2, alike)
+    alike = np.where(np.equal.outer(own.words, other.words), (1 + alike) / 2, alike.clip(max=0.99))
     n, m = alike.shape
     for i, j in product(range(n), range(m)):
         if own.words[i].isdigit() and other.words[j].isdigit() and own.words[i] != other.words[j]:

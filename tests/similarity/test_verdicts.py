@@ -66,9 +66,10 @@ def test_the_assertion_fails_a_negation_with_no_option(strict):
 )
 @pytest.mark.filterwarnings("ignore::wsmd_metric.WSMDWarning")
 def test_short_answers_given_their_question(strict, question, reference, right, wrong):
-    assert_similar(right, reference, question=question)
-    with pytest.raises(AssertionError):
-        assert_similar(wrong, reference, question=question)
+    assert_similar(right, reference, question=question, preset="strict")
+    for by in ({"preset": "strict"}, {}):  # without a preset, the judge decides
+        with pytest.raises(AssertionError):
+            assert_similar(wrong, reference, question=question, **by)
 
 
 def test_a_refusal_recalls_nothing(strict):

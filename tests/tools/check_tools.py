@@ -13,7 +13,9 @@ import datasets
 import pytest
 
 import wsmd_metric
-from wsmd_metric import WSMD
+from wsmd_metric import WSMD, Judge
+from wsmd_metric.inputs.chats import messages_in
+from wsmd_metric.inputs.sources import passages_of
 from wsmd_metric.models.encoder import Encoder
 
 os.environ |= {"DEEPEVAL_TELEMETRY_OPT_OUT": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
@@ -26,7 +28,7 @@ ROWS = [json.loads(line) for line in (DOCS / "lm-eval-task/answers.jsonl").read_
 
 
 def code_under(title):
-    section = (DOCS / "harnesses.md").read_text().split(f"## {title}\n")[1]
+    section = (DOCS / "integrations.md").read_text().split(f"## {title}\n")[1]
     return re.search(r"```python\n(.*?)```", section, re.S)[1]
 
 
@@ -105,7 +107,7 @@ def test_the_deepeval_recipe(tmp_path, monkeypatch):
     def check(answer):
         context = ["Our shop opens at nine.", "It closes at six."]
         case = LLMTestCase(input="When?", actual_output=answer, retrieval_context=context)
-        assert_test(case, [recipe("DeepEval")["Grounded"]()])
+        assert_test(case, [recipe("DeepEval")["Judged"]()])
 
     check("The shop is open from nine to six.")
     with pytest.raises(AssertionError, match="Parking is free"):
@@ -113,32 +115,26 @@ def test_the_deepeval_recipe(tmp_path, monkeypatch):
 
     from deepeval.metrics.utils import copy_metrics
 
-    chosen = WSMD("grounding", keep_reasoning=True)
-    assert copy_metrics([recipe("DeepEval")["Grounded"](checker=chosen)])[0].checker is chosen
+    chosen = Judge(keep_reasoning=True)
+    assert copy_metrics([recipe("DeepEval")["Judged"](judge=chosen)])[0].judge is chosen
 
 
 def test_the_mlflow_recipe(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     import mlflow
-    import pandas
 
     mlflow.set_tracking_uri(f"sqlite:///{tmp_path}/runs.db")
-    rows = pandas.DataFrame({"answer": [SAFE, UNSAFE], "reference": [SAFE] * 2})
-    result = mlflow.models.evaluate(
-        data=rows,
-        predictions="answer",
-        targets="reference",
-        extra_metrics=[recipe("MLflow")["wsmd"]],
-    )
-    expected = WSMD("strict").score(rows.answer, rows.reference).mean()
-    assert result.metrics["wsmd/mean"] == pytest.approx(expected) and 0.5 < expected < 0.8
+    asked = {"inputs": {"question": "Is it safe?"}, "expectations": {"expected_response": SAFE}}
+    rows = [asked | {"outputs": answer} for answer in (SAFE, UNSAFE, UNSAFE, UNSAFE)]
+    result = mlflow.genai.evaluate(data=rows, scorers=[recipe("MLflow")["wsmd"]])
+    assert result.metrics["wsmd/mean"] == 0.25
 
 
 def test_the_ragas_recipe():
-    support = recipe("Ragas")["support"]
+    judged = recipe("Ragas")["judged"]
     sample = {"user_input": "Is the drug safe for children?", "retrieved_contexts": [SAFE]}
-    right, wrong = (support.score(response=text, **sample).value for text in ("Yes.", "No."))
-    assert right > 0.3 > wrong
+    right, wrong = (judged.score(response=text, **sample) for text in ("Yes.", "No."))
+    assert (right.value, wrong.value) == ("passes", "fails") and SAFE in wrong.reason
 
 
 def test_the_promptfoo_recipe(tmp_path):
@@ -164,4 +160,64 @@ def test_the_promptfoo_recipe(tmp_path):
     )
     results = json.loads((tmp_path / "out.json").read_text())["results"]["results"]
     by_answer = {result["vars"]["answer"]: result for result in results}
-    assert by_answer[SAFE]["success"] and "may contradict" in by_answer[UNSAFE]["error"]
+    assert by_answer[SAFE]["success"] and "contradicted" in by_answer[UNSAFE]["error"]
+
+
+def test_the_documents_of_frameworks_are_passages():
+    from deepeval.test_case import RetrievedContextData
+    from langchain_core.documents import Document
+    from llama_index.core.base.response.schema import Response
+    from llama_index.core.schema import MediaResource, Node, NodeWithScore, TextNode
+
+    fields = {"source": "leaflet.pdf"}
+    scored = NodeWithScore(node=TextNode(text=SAFE, metadata=fields), score=0.75)
+    sources = [
+        [Document(SAFE, metadata=fields)],
+        [(Document(SAFE, metadata=fields), 0.75)],
+        [scored],
+        Response("Yes.", source_nodes=[scored]),
+        [Node(text_resource=MediaResource(text=SAFE), metadata=fields)],
+        [RetrievedContextData(context=SAFE, source="leaflet.pdf")],
+    ]
+    for [passage] in map(passages_of, sources):
+        assert passage.startswith(SAFE) and "leaflet.pdf" in passage and "0.75" not in passage
+
+
+def test_the_chats_of_frameworks_are_messages():
+    from deepeval.test_case import Turn
+    from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, messages_to_dict
+    from llama_index.core.llms import ChatMessage
+    from openai.types.chat import ChatCompletionMessage
+    from openai.types.responses import ResponseOutputMessage, ResponseOutputText
+
+    said = [("user", "Is it safe?"), ("tool", UNSAFE), ("assistant", SAFE)]
+    calling = AIMessage("", tool_calls=[{"name": "look_up", "args": {}, "id": "1"}])
+    of_langchain = [
+        HumanMessage(said[0][1]),
+        calling,
+        ToolMessage(UNSAFE, tool_call_id="1"),
+        AIMessage(SAFE),
+    ]
+    text = ResponseOutputText(type="output_text", text=SAFE, annotations=[])
+    opening = [
+        {"role": "user", "content": said[0][1]},
+        {"type": "function_call_output", "output": UNSAFE},
+    ]
+    chats = [
+        of_langchain,
+        messages_to_dict(of_langchain),
+        [ChatMessage(role=role, content=content) for role, content in said],
+        [
+            Turn(role="user", content=said[0][1]),
+            Turn(role="assistant", content=SAFE, retrieval_context=[UNSAFE]),
+        ],
+        [*opening, ChatCompletionMessage(role="assistant", content=None, refusal=SAFE)],
+        [
+            *opening,
+            ResponseOutputMessage(
+                id="1", type="message", role="assistant", status="completed", content=[text]
+            ),
+        ],
+    ]
+    for chat in chats:
+        assert [(one.role, one.text) for one in messages_in(chat) if one.text] == said

@@ -87,8 +87,9 @@ def _is_copied(mark: Any, passages: Sequence[str]) -> bool:
     before = regex.search(
         r"(?r)\w+\W{0,12}$", mark.string[max(mark.start() - 40, 0) : mark.start()]
     )
-    is_bracketed = mark[0][0] in "[(【"
-    return bool(is_bracketed and before) and any(before[0] + mark[0] in text for text in passages)
+    if before is None or mark[0][0] not in "[(【":
+        return False
+    return any(before[0] + mark[0] in text for text in passages)
 
 
 class _Names:
@@ -100,8 +101,8 @@ class _Names:
         self._has_labels = False
         for index, passage in enumerate(passages):
             labels = [found["name"] for found in _label(lang).finditer(passage)]
-            opening = _label(lang).match(passage.lstrip())
-            self._has_labels |= opening is not None and opening["name"].isdigit()
+            if labels and labels[0].isdigit() and _label(lang).match(passage.lstrip()):
+                self._has_labels = True
             names = [*_NAMING_FIELD.findall(passage), *labels]
             for spelling in {one for name in names for one in _spellings(name)}:
                 self._named[spelling].append(index)

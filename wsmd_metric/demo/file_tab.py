@@ -1,4 +1,4 @@
-"""The page's tab for a file of pairs."""
+"""The page's tab for a file of answers, or of other pairs of texts."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -12,20 +12,21 @@ import gradio as gr
 from ..explain.html import escape
 from ..files.options import ReadOptions
 from ..scoring.choosing import takes_questions
-from . import freshness, reading_controls, service, uploads
+from . import freshness, judging, reading_controls, service, uploads
 from .wording import HELP, of_file, refusal
 
 _NO_QUESTIONS = "None in this file"
+_VERDICTS, _SCORES = "Verdicts", "Similarity scores"
 
 
 def build(choice: Sequence[Any]) -> None:
     """`choice` are the controls that `service.scorer_for` reads."""
     gr.Markdown(
         f"CSV, TSV, JSON Lines or Excel, with at most {service.MAX_ROWS} rows and "
-        f"{uploads.MAX_FILE_BYTES >> 20} MB. It holds predictions and references, or answers with "
-        "their passages, which set Preset to grounding."
+        f"{uploads.MAX_FILE_BYTES >> 20} MB. It holds answers with their references, their "
+        "passages or both."
     )
-    upload = gr.File(label="Pairs", elem_id="upload", height=140)
+    upload = gr.File(label="File", elem_id="upload", height=140)
     with gr.Row():
         sheet = gr.Dropdown(
             [], label="Sheet", info=HELP["sheet"], visible="hidden", interactive=True
@@ -44,7 +45,7 @@ def build(choice: Sequence[Any]) -> None:
     with gr.Column(visible=False) as ready:
         with gr.Row():
             prediction = gr.Dropdown(
-                [], label="Prediction column", info=HELP["prediction"], interactive=True
+                [], label="Answer column", info=HELP["prediction"], interactive=True
             )
             references = gr.Dropdown(
                 [],
@@ -53,21 +54,40 @@ def build(choice: Sequence[Any]) -> None:
                 multiselect=True,
                 interactive=True,
             )
+            sources = gr.Dropdown(
+                [],
+                label="Source columns",
+                info=HELP["source columns"],
+                multiselect=True,
+                interactive=True,
+            )
             question = gr.Dropdown(
                 [], label="Question column", info=HELP["question column"], interactive=True
             )
-        button = gr.Button("Score the file", variant="primary")
+        job = gr.Radio([_VERDICTS, _SCORES], value=_VERDICTS, label="Give", info=HELP["job"])
+        button = gr.Button("Check the file", variant="primary")
     outcome = gr.HTML(elem_id="outcome")
-    download = gr.File(label="Scores", elem_id="download", interactive=False)
+    download = gr.File(label="Every row", elem_id="download", interactive=False)
 
-    preset, _, lang, _ = choice
-    looked_at = [preview, header, prediction, references, question, ready, preset]
+    lang = choice[2]
+    looked_at = [preview, header, prediction, references, sources, question, ready]
     options: dict[str, Any] = {"api_visibility": "private", "trigger_mode": "always_last"}
     upload.change(_open, [upload, lang], [sheet, how_to_read, *layout, *looked_at], **options)
     for control in (sheet, *layout):  # another table has another first row
         control.input(_look_anew, [upload, lang, sheet, *layout], looked_at, **options)
     header.input(_look, [upload, lang, sheet, header, *layout], looked_at, **options)
-    inputs = [upload, prediction, references, question, sheet, header, *layout, *choice]
+    inputs = [
+        upload,
+        job,
+        prediction,
+        references,
+        sources,
+        question,
+        sheet,
+        header,
+        *layout,
+        *choice,
+    ]
     score_as_picked = partial(_score_as_picked, len(choice))
     one_at_a_time: dict[str, Any] = {"concurrency_limit": 1, "concurrency_id": "file"}
     freshness.connect(button, score_as_picked, inputs, outcome, download, **one_at_a_time)
@@ -82,7 +102,7 @@ def _shown(is_shown: object) -> Any:
 
 def _nothing_to_pick(html: str) -> tuple[Any, ...]:
     header = gr.update(value=None, visible="hidden")
-    return html, header, None, [], None, gr.update(visible=False), gr.skip()
+    return html, header, None, [], [], None, gr.update(visible=False)
 
 
 def _open(upload: str | None, lang: str) -> tuple[Any, ...]:
@@ -117,9 +137,9 @@ def _look(upload: str | None, *how_to_read: Any) -> tuple[Any, ...]:
         gr.update(value=header, visible=_shown(header)),
         gr.update(choices=found.columns, value=found.prediction),
         gr.update(choices=found.columns, value=found.references),
+        gr.update(choices=found.columns, value=found.sources),
         gr.update(choices=[_NO_QUESTIONS, *found.columns], value=found.question or _NO_QUESTIONS),
         gr.update(visible=True),
-        "grounding" if found.has_passages else gr.skip(),
     )
 
 
@@ -127,24 +147,30 @@ def _score_as_picked(
     settings_count: int,
     stamp: str,
     upload: str | None,
+    job: str,
     prediction: str | None,
     references: list[str] | None,
+    sources: list[str] | None,
     question: str | None,
     *values: Any,
 ) -> Iterator[tuple[str, Any]]:
     """`values` say how to read the file, and the last `settings_count` choose the scorer."""
-    if not (prediction and references):
-        yield freshness.reply(stamp, refusal("Choose the Prediction and Reference columns.")), None
-        return
     how_to_read, choice = values[:-settings_count], values[-settings_count:]
-    asks = takes_questions(choice[0], {})
+    if job == _SCORES and choice[0] == "grounding":
+        references = sources or references
+    if not (prediction and (references or (sources and job == _VERDICTS))):
+        others = "Reference or Source" if job == _VERDICTS else "Reference"
+        yield freshness.reply(stamp, refusal(f"Choose the Answer and the {others} columns.")), None
+        return
+    asks = job == _VERDICTS or takes_questions(choice[0], {})
     reading = replace(
         reading_controls.reading_from(choice[2], *how_to_read),
         prediction_column=[prediction],
-        reference_column=references,
+        reference_column=references or [""],
+        source_column=(sources or [""]) if job == _VERDICTS else None,
         question_column="" if question in (None, _NO_QUESTIONS) or not asks else question,
     )
-    for html, output in _scored(upload, choice, reading):
+    for html, output in _scored(upload, job, choice, reading):
         yield freshness.reply(stamp, html), output
 
 
@@ -152,23 +178,26 @@ def _score_file(
     upload: str | None, preset: str, model: str, lang: str, weight: float
 ) -> Iterator[tuple[str, Any]]:
     """The API's route, where the reader finds the columns."""
-    for html, output in _scored(upload, (preset, model, lang, weight), ReadOptions()):
+    for html, output in _scored(upload, _SCORES, (preset, model, lang, weight), ReadOptions()):
         yield html, gr.File(value=output, visible=bool(output))
 
 
 def _scored(
-    upload: str | None, choice: Sequence[Any], reading: ReadOptions
+    upload: str | None, job: str, choice: Sequence[Any], reading: ReadOptions
 ) -> Iterator[tuple[str, str | None]]:
     """A generator, so that our copy of the result is deleted once Gradio has taken its own."""
     if not upload:
         yield refusal("Upload a file first."), None
         return
     with tempfile.TemporaryDirectory(prefix="wsmd-") as folder:
-        output = Path(folder) / "wsmd-scores.csv"
+        output = Path(folder) / f"wsmd-{job.split()[-1].lower()}.csv"
         try:
-            notes = service.score_file(Path(upload), output, *choice, reading=reading)
+            if job == _VERDICTS:
+                told = judging.file_report(Path(upload), output, choice[2], reading)
+            else:
+                notes = service.score_file(Path(upload), output, *choice, reading=reading)
+                told = "".join(f"<p>{escape(of_file(note, upload))}</p>" for note in notes)
         except service.BAD_INPUT as error:
             yield refusal(error, upload), None
             return
-        told = "".join(f"<p>{escape(of_file(note, upload))}</p>" for note in notes)
         yield f'<div class="scored">{told}</div>', str(output)

@@ -17,9 +17,9 @@ _FAILED = "'failed'"  # in place of the request's stamp
 _SHOW = """(asked, reply, ...values) => {
     const now = STAMP(values), [stamp, html] = JSON.parse(reply || "[]");
     if (stamp === now) return html;
-    if (asked === FAILED) return '<p class="refusal" role="alert">The server failed to score this. '
+    if (asked === FAILED) return '<p class="refusal" role="alert">The server failed on this. '
         + 'Try again, or try other texts.</p>';
-    const status = asked === now ? "Scoring…" : "The inputs have changed. Score them again.";
+    const status = asked === now ? "Working…" : "The inputs have changed. Press the button again.";
     return asked ? `<p class="status" role="status">${status}</p>` : "";
 }""".replace("STAMP", _STAMP).replace("FAILED", _FAILED)
 # Not while the visitor is typing or choosing again: then the status is all there is to see.

@@ -7,9 +7,11 @@ from typing import Any
 import gradio as gr
 
 from ..scoring.settings import Settings
-from . import file_tab, freshness, service, wording
+from . import answer_tab, file_tab, freshness, service, wording
 from .wording import HELP
 
+# Gradio's own refusal vanishes after a moment, so ours comes first for all but huge files.
+_MOST_UPLOADED = 50 * service.MAX_FILE_BYTES
 _WEIGHT = Settings().structure_weight
 _GROUNDING_EXAMPLE = "An answer and its source (grounding)"
 EXAMPLES = {
@@ -60,13 +62,15 @@ _STYLE = """
 .refusal { padding: 10px; border-left: 4px solid #c0392b; overflow-wrap: anywhere }
 .signature { font: 0.75em monospace; opacity: 0.7; overflow-wrap: anywhere }
 :root, :root .dark { --block-info-text-color: var(--block-title-text-color) !important }
-.status { opacity: 0.8 }
+.status, .in-force { opacity: 0.8 }
 .scale { line-height: 1.2 }
 .findings { font-size: 1.1em; margin: 12px 0 !important }
-#examples { gap: 6px; flex-wrap: wrap }
-#examples button { flex: none; width: auto }
-#result, #outcome { scroll-margin-top: 70px }
+.examples { gap: 6px; flex-wrap: wrap }
+.examples button { flex: none; width: auto }
+#verdict, #result, #outcome { scroll-margin-top: 70px }
 body:not(:has(#outcome .scored)) #download { display: none }
+/* Evidence can only keep to the screen's edge if nothing around it clips. */
+.gradio-container:has(.chosen), .gradio-container :has(.chosen) { overflow: visible !important }
 @media (max-width: 600px) { .app.app.app, .html-container { padding: 8px !important } }
 """
 # An example keeps the visitor's settings, unless they do not suit it.
@@ -94,14 +98,11 @@ def _score_stamped(stamp: str, *inputs: Any) -> str:
     return freshness.reply(stamp, _score_pair(*inputs))
 
 
-def _settings() -> list[Any]:
+def _settings(lang: Any) -> list[Any]:
     models = [(name.rpartition("/")[2], name) for name in service.MODELS]
     with gr.Row():
         preset = gr.Dropdown(
             list(service.PRESETS), label="Preset", info=HELP["preset"], min_width=130
-        )
-        lang = gr.Dropdown(
-            list(service.LANGUAGES), label="Language", info=HELP["lang"], min_width=130
         )
         model = gr.Dropdown(models, label="Model", info=HELP["model"], min_width=240)
         weight = gr.Slider(
@@ -125,7 +126,7 @@ def _pair_tab(choice: Sequence[Any]) -> None:
             for name in ("first", "second")
         ]
     question = gr.Textbox("", label="Question (optional)", info=HELP["question"], max_lines=3)
-    with gr.Row(elem_id="examples"):
+    with gr.Row(elem_classes="examples"):
         for name, example in EXAMPLES.items():
             fill_in = _FILL_IN.replace("EXAMPLE", json.dumps(example))
             fill_in = fill_in.replace("GROUNDS", json.dumps(name == _GROUNDING_EXAMPLE))
@@ -146,11 +147,17 @@ def _pair_tab(choice: Sequence[Any]) -> None:
 def build_page() -> gr.Blocks:
     with gr.Blocks(title="WSMD", analytics_enabled=False, delete_cache=(600, 3600)) as page:
         gr.Markdown(wording.INTRODUCTION)
-        choice = _settings()
-        with gr.Tab("Two texts"):
-            _pair_tab(choice)
-        with gr.Tab("A file of pairs"):
-            file_tab.build(choice)
+        languages = [(name, code) for code, name in service.LANGUAGES.items()]
+        lang = gr.Dropdown(languages, label="Language", info=HELP["lang"])
+        with gr.Tabs():
+            with gr.Tab("Answer"):
+                answer_tab.build(lang)
+            files = gr.Tab("File", render_children=True)
+            with gr.Tab("Two texts", render_children=True):
+                choice = _settings(lang)
+                _pair_tab(choice)
+            with files:
+                file_tab.build(choice)
         gr.Markdown(wording.LIMITS)
     return page.queue(max_size=service.MAX_QUEUE, default_concurrency_limit=2, api_open=False)
 
@@ -163,7 +170,7 @@ def launch(
     page.launch(
         server_name=host,
         server_port=port,
-        max_file_size=service.MAX_FILE_BYTES,
+        max_file_size=_MOST_UPLOADED,
         css=_STYLE,
         theme=gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
         ssr_mode=False,

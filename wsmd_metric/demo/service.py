@@ -7,6 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import wordfreq
+from babel import Locale
+
 from ..explain.html import escape
 from ..explain.markup import MOST_DRAWN_WORDS
 from ..files.options import ReadOptions
@@ -38,7 +41,11 @@ MODELS = (
     MULTILINGUAL_MODEL,
     "google-bert/bert-base-uncased",
 )
-LANGUAGES = ("en", "de", "es", "fr", "ja", "zh")
+# Those with a list of word frequencies, by their codes.
+LANGUAGES = {
+    code: Locale("en").languages[code]
+    for code in ("en", *sorted({*wordfreq.available_languages("small"), "hr"} - {"en", "sh"}))
+}
 
 _drawing = threading.Lock()  # matplotlib's font cache is not thread-safe
 
@@ -80,7 +87,8 @@ def pair_report(first: str, second: str, *choice: Any, question: str | None = No
     check_text(question or "", "The question")
     scorer = scorer_for(*choice)
     report = _REPORTS[engine_of(scorer).against](scorer, first, second, question)
-    return f'{report}<p class="signature">{escape(scorer.signature)}</p>'
+    in_force = wording.in_force(LANGUAGES[choice[2]], f"the preset {choice[0]}")
+    return f'{in_force}{report}<p class="signature">{escape(scorer.signature)}</p>'
 
 
 def _similarity_report(scorer: WSMD, first: str, second: str, question: str | None) -> str:
@@ -123,7 +131,7 @@ def _tiles(*figures: tuple[str, str, float]) -> str:
 def _notes(scorer: WSMD, troubles: Trouble, texts: list[str]) -> str:
     notes = [wording.trouble_note(kind, texts, scorer.max_tokens) for kind in troubles.kinds]
     notes += _preset_notes(scorer)
-    return "".join(f'<p class="note"><b>Note:</b> {escape(note)}</p>' for note in notes)
+    return "".join(map(wording.note, notes))
 
 
 def _preset_notes(scorer: WSMD) -> list[str]:
@@ -134,7 +142,7 @@ def _preset_notes(scorer: WSMD) -> list[str]:
     return notes
 
 
-def _check_size(pairs: Pairs) -> None:
+def check_size(pairs: Pairs) -> None:
     if pairs.count > MAX_ROWS:
         raise ValueError(f"The file has {pairs.count:,} rows; the limit here is {MAX_ROWS}.")
     for pair in pairs:
@@ -155,7 +163,7 @@ def score_file(
     reading = replace(reading or ReadOptions(), lang=scorer.settings.lang)
     against, asks = engine_of(scorer).against, takes_questions(choice[0], {})
     with open_pairs(upload, reading, against=against, questions=asks) as pairs:
-        _check_size(pairs)
+        check_size(pairs)
         with (
             work_folder(None, restart=False) as folder,
             run_job(pairs, scorer, folder, print) as scored,
@@ -173,4 +181,5 @@ def score_file(
             f"in {count} of the rows, {wording.trouble_note(kind, [], scorer.max_tokens)}"
             for kind, count in sorted(counts.items())
         ]
+        summary += f" The preset is {choice[0]}, and the language {LANGUAGES[choice[2]]}."
         return [summary, *pairs.notes, *(f"Note: {note}" for note in notes + _preset_notes(scorer))]

@@ -11,13 +11,18 @@ from ..scoring.review import advice
 from .reading_controls import controls_for
 
 INTRODUCTION = """
-# WSMD: who did what to whom?
-A similarity from 0 to 1 that compares two texts by their words **and** by how an encoder's
-attention links those words.
+# WSMD: is this answer right?
+Check an answer against a reference, its sources or both. Small models say whether it passes, and
+why not. Or compare two texts, and see who did what to whom.
 """
 HELP = {
+    "answer": "What the chatbot said.",
+    "reference": "An answer that is right.",
+    "sources": "The passages that it had, with a blank line between each two.",
+    "source columns": "The passages that each answer had.",
+    "job": "Scores use the settings under Two texts.",
     "preset": "strict also checks facts; grounding, a source.",
-    "lang": "That of both texts.",
+    "lang": "That of all texts.",
     "model": "The encoder that reads the texts.",
     "weight": "At 0, only words count.",
     "first": "The prediction, such as a translation or an answer.",
@@ -26,8 +31,8 @@ HELP = {
     "question column": "What each row answers, if the file has that.",
     "sheet": "The sheet with the pairs.",
     "header": "A row of names is not scored.",
-    "prediction": "The texts to score.",
-    "references": "With several, each row takes its best. Under grounding, the passages.",
+    "prediction": "The answers, or other texts, to check.",
+    "references": "With several, each row takes its best.",
 }
 SCALE = (
     "1 means the same text, and lower means further apart. A score is no probability: compare it "
@@ -38,9 +43,10 @@ SUPPORT_SCALE = (
     "and it errs both ways: read the evidence."
 )
 LIMITS = """
-**Limits.** The default preset misses most wrong facts and opposites: choose *strict* for
-those. It sees a change of roles where there is none, as in "Anna married Peter" and "Peter married
-Anna". One changed word moves a long text's score little. It measures likeness, not truth or style.
+**Limits.** The judge holds an answer against what you give it, not against the truth, and it errs
+both ways: read the evidence. In comparing texts, the default preset misses most wrong facts and
+opposites, so choose *strict* for those. It sees a change of roles where there is none, as in "Anna
+married Peter" and "Peter married Anna".
 """
 PAPER_NOTE = (
     'the paper\'s presets give no weight to stop words such as "not", and their structure term '
@@ -63,6 +69,15 @@ _ADVICE = {
 
 def trouble_note(kind: Trouble, texts: Sequence[str], max_tokens: int) -> str:
     return _ADVICE.get(kind) or advice(kind, texts, max_tokens)
+
+
+def in_force(language: str, method: str) -> str:
+    """Return the line beside a result that says how its texts were read."""
+    return f'<p class="in-force">Read as {escape(language)}, by {escape(method)}.</p>'
+
+
+def note(text: str) -> str:
+    return f'<p class="note"><b>Note:</b> {escape(text)}</p>'
 
 
 def of_file(message: str, upload: str) -> str:

@@ -8,13 +8,21 @@ from typing import NamedTuple
 
 from ..inputs.rows import Against, Row
 from . import names
-from .columns import choose_columns, find_column, with_question
+from .columns import Roles, choose_columns, find_column, with_question
 from .grid import filled_columns, is_blank
 from .options import ReadOptions
 from .pairs import FileRow, Pairs
 from .source_columns import answers_and_sources
 from .sources import open_table
 from .table import Table
+
+
+class AnswerColumns(NamedTuple):
+    """Positions of columns."""
+
+    roles: Roles  # of the answers and their questions
+    references: list[int]
+    sources: list[int]
 
 
 class AnswerRow(NamedTuple):
@@ -27,16 +35,17 @@ class AnswerRow(NamedTuple):
 class Answers:
     """Every row is checked when this is made, so a bad one stops a job before any work."""
 
-    def __init__(self, pairs: Pairs, references: Pairs | None) -> None:
-        self.pairs, self.table, self._references = pairs, pairs.table, references
-        self.has_sources = pairs.against is Against.PASSAGES
-        roles = pairs.roles
-        self.source_columns = roles.references if self.has_sources else []
-        self.reference_columns = references.roles.references if references else []
+    def __init__(self, table: Table, columns: AnswerColumns) -> None:
+        roles, references, self._sources = columns
+        against = Against.PASSAGES if self._sources else Against.REFERENCES
+        self.table, self.pairs = table, Pairs(table, roles, against, takes_chats=True)
+        self.has_sources, self._references = bool(self._sources), self.pairs if references else None
+        if self._sources and references:
+            self._references = Pairs(table, roles._replace(references=references), takes_chats=True)
         named = {
             "Answers": roles.predictions,
-            "references": self.reference_columns,
-            "sources": self.source_columns,
+            "references": references,
+            "sources": self._sources,
             "questions": [] if roles.question is None else [roles.question],
         }
         listed = (
@@ -45,13 +54,13 @@ class Answers:
             if columns
         )
         by_order = ". Column order decided which is which (--prediction-column)" * roles.by_order
-        self.notes = [*pairs.notes[:-1], f"{'; '.join(listed)}{by_order}."]
+        self.notes = [*self.pairs.notes[:-1], f"{'; '.join(listed)}{by_order}."]
 
     def __iter__(self) -> Iterator[AnswerRow]:
         """A blank cell of passages is no source, unless the row has no reference either."""
         for own in self.pairs:
             references = self._references.references_in(own) if self._references else []
-            is_given = not all(is_blank(own.cells[at]) for at in self.source_columns)
+            is_given = not all(is_blank(own.cells[at]) for at in self._sources)
             is_only = self.has_sources and not any(text.strip() for text in references)
             yield AnswerRow(own, own.row, references, is_given or is_only)
 
@@ -68,25 +77,22 @@ def open_answers(
         options = replace(options, source_column=sources, reference_column=expected)
     with ExitStack() as stack:
         table = open_table(path, options, stack, systems=False)
-        yield _answers_in(table, options, beside)
+        yield Answers(table, answer_columns(table, options, beside))
 
 
-def _answers_in(table: Table, options: ReadOptions, beside: Sequence[str]) -> Answers:
+def answer_columns(table: Table, options: ReadOptions, beside: Sequence[str] = ()) -> AnswerColumns:
+    """Find the columns: those that the options name, or else those with usual names."""
     sources = _source_columns(table, options)
     if not sources:
         roles = choose_columns(table, options, False, beside, Against.REFERENCES)
-        pairs = Pairs(table, with_question(roles, table, options), takes_chats=True)
-        return Answers(pairs, pairs)
+        return AnswerColumns(with_question(roles, table, options), roles.references, [])
     of_sources = replace(options, reference_column=[table.columns[at] for at in sources])
     roles = choose_columns(table, of_sources, False, beside, Against.PASSAGES)
-    pairs = Pairs(table, with_question(roles, table, options), Against.PASSAGES)
     references = [find_column(table, name) for name in options.reference_column or [] if name]
     if not options.reference_column and options.expected_column != "":
         usual = names.matching(names.EXPECTED, table.columns)
         references = [at for at in usual if at not in (*sources, *roles.predictions)]
-    if not references:
-        return Answers(pairs, None)
-    return Answers(pairs, Pairs(table, roles._replace(references=references), takes_chats=True))
+    return AnswerColumns(with_question(roles, table, options), references, sources)
 
 
 def _source_columns(table: Table, options: ReadOptions) -> list[int]:

@@ -34,7 +34,7 @@ def read_excel(path: Path, name: str, options: ReadOptions) -> Table:
         table.notes.append(f"Skipped {counted(len(merged.titles), 'row')} with a merged title.")
     if len(sheets) > 1:
         table.notes.insert(0, f"Sheet {sheet!r} (--sheet).")
-    table.for_excel = True
+    table.for_excel, table.merged_down = True, merged.spanning
     return table
 
 

@@ -20,12 +20,14 @@ class MergedCells:
 
     Attributes:
         titles: The numbers of the rows that were dropped as titles, once the rows have been read.
+        spanning: For each column with a cell that is merged downward, a row that it reached.
     """
 
     def __init__(self, sheet: Any) -> None:
         from openpyxl.utils.cell import range_boundaries
 
         self.titles: set[int] = set()
+        self.spanning: dict[int, int] = {}
         self._starting: dict[int, list[_Range]] = defaultdict(list)
         # openpyxl reads merged ranges only if it loads a whole workbook into memory.
         with sheet._get_source() as source:
@@ -38,6 +40,7 @@ class MergedCells:
     def unmerged(self, rows: Iterable[NumberedCells]) -> Iterator[NumberedCells]:
         """Yield the rows as they look."""
         carried: dict[int, tuple[Any, int]] = {}  # by column: a value, and its last row
+        is_first = True
         for before, (number, cells), after in _with_neighbours(rows):
             starting, own = self._starting.get(number, []), without_blanks(cells)
             is_title = self._is_title(starting, cells, before, after)
@@ -51,6 +54,13 @@ class MergedCells:
             if is_title:
                 self.titles.add(number)
             elif own or not carried:  # a row that only goes on from above is no new row
+                if is_first and len(without_blanks(cells)) > 1:
+                    cells, is_first = _spread(cells, starting), False
+                elif not is_first:
+                    begun = {merged.columns.start for merged in starting}
+                    self.spanning |= dict.fromkeys(
+                        carried.keys() - begun - self.spanning.keys(), number
+                    )
                 yield number, cells
 
     @staticmethod
@@ -67,6 +77,17 @@ class MergedCells:
             for row in beside
             if merged.columns.start in filled
         )
+
+
+def _spread(header: list[Any], starting: list[_Range]) -> list[Any]:
+    """A name that is merged across columns, as "contexts" may be, names each of them."""
+    cells = [
+        *header,
+        *[None] * (max((one.columns.stop for one in starting), default=0) - len(header)),
+    ]
+    for columns, _ in starting:
+        cells[columns.start : columns.stop] = [cells[columns.start]] * len(columns)
+    return cells
 
 
 def _with_neighbours(

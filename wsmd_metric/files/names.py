@@ -49,16 +49,16 @@ LOOSE = Family(
     r"first|premise|anchor|query|source|original",
     r"second|hypothesis|positive|document|target|paraphrase",
 )
-RETRIEVED = r"(retrieved|retrieval)(context|source|document|doc|passage|chunk|text|node)?s?"
+RETRIEVED = r"(retrieved|retrieval)(context|source|document|doc|passage|chunk|text|node)?s?\d*"
 ANSWER_AND_SOURCE = Family(
     rf"{_ANY_PREDICTION}|{_EITHER_SIDE}|claims?|result",
-    rf"{RETRIEVED}|(source)?(context|source|document|doc|passage|article|chunk|node)(s|\d*|text)"
+    rf"{RETRIEVED}|(source)?(context|source|document|doc|passage|article|chunk|node)(s?\d*|text)"
     r"|evidence|premise",
 )
 # Unlike `source`, which a file of translations has too, these can only be passages.
 PASSAGES_BY_NAME = Family(
     ANSWER_AND_SOURCE.predictions,
-    rf"{RETRIEVED}|(context|passage|chunk)(s|\d*)|documents|source(document|node)s",
+    rf"{RETRIEVED}|(context|passage|chunk)s?\d*|documents|source(document|node)s",
 )
 QUESTION = r"question|query|user(input|query|question)"
 DEEPEVAL_QUESTION, DEEPEVAL_ANSWER = "input", "actualoutput"

@@ -65,6 +65,7 @@ class Pairs:
                 blank_count += 1
                 if blank_count <= ROWS_NAMED:
                     blank_rows.append(pair.number)
+        self._refuse_a_merged_answer()
         self.notes = list(table.notes)
         if self._has_literals:
             self.notes.append("The texts are Python bytes literals, and are decoded.")
@@ -99,6 +100,15 @@ class Pairs:
     def references_in(self, row: FileRow) -> list[str]:
         """Return the references in a row, which another reading of the table may have given."""
         return self._references(row.cells, row.number, row.row.prediction)
+
+    def _refuse_a_merged_answer(self) -> None:
+        """Read row by row, such an answer would be held against one passage at a time."""
+        for column in self.roles.predictions if self._has_sources else ():
+            if number := self.table.merged_down.get(column):
+                raise ReadError(
+                    f"{self._place(number, column)} is merged with the cell above it. Give each "
+                    "answer one row, with its passages in one cell or in columns side by side."
+                )
 
     def _prediction(self, cell: Any, number: int, column: int) -> str:
         return self._text(spoken(cell, "assistant") if self._takes_chats else cell, number, column)
@@ -156,6 +166,8 @@ class Pairs:
             cell = cell.decode() if isinstance(cell, bytes) else cell
         except (SyntaxError, ValueError) as error:
             raise ReadError(f"{where} holds bytes that are not UTF-8 text: {error}") from None
+        if cell is None:
+            raise ReadError(f"{where} is null, not a text.")
         # Spreadsheets store the text 42 as a number.
         is_number = isinstance(cell, int | float) and math.isfinite(cell)
         is_source = self._has_sources and column in self.roles.references

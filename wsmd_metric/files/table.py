@@ -42,6 +42,8 @@ class Table:
     types: Any = None  # a pyarrow schema, where the source has one
     for_excel: bool = False  # a workbook, or text with a byte order mark
     lists_as_text: bool = True  # whether a list can only be written out in a cell
+    # Once the rows are read: for each column with a cell that is merged downward, one such row.
+    merged_down: dict[int, int] = field(default_factory=dict)
 
     def sample(self) -> list[list[Any]]:
         return [cells for _, cells in islice(self.rows(), SAMPLE_ROWS)]

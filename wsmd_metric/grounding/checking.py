@@ -52,8 +52,11 @@ def _lacking_words(draft: Draft, evidence: list[Located], source: Source) -> np.
     read = {language.stem(word) for located in evidence for word in located.words}
     read = read.union(*(language.stems_in(located.context) for located in evidence))
 
+    # An answer may speak of "the passages", which never speak of themselves.
+    anywhere = source.stems.union(map(language.stem, language.passage))
+
     def is_lacking(word: str) -> bool:
-        known = read if word[-1].isdigit() else source.stems
+        known = read if word[-1].isdigit() else anywhere
         return language.has_content(word) and language.stem(word) not in known
 
     return np.array(list(map(is_lacking, draft.words.words)), bool)

@@ -110,7 +110,10 @@ def _in_context(
     place = answer.places[position]
     above = [at for at in place.headings if not _is_courteous(reply.divided[at])]
     stems = language.stems_in(place.context) if above else frozenset()
-    asking = reply.question if reply.claims == 1 or cannot_stand_alone(text) else None
+    # Read before the evidence, a user's statement would vouch for a reply that repeats it.
+    is_told = reply.question and reply.question.text.endswith((".", "!", "。"))
+    is_needed = (reply.claims == 1 and not is_told) or cannot_stand_alone(text)
+    asking = reply.question if is_needed else None
     heading, question = place.context if stems else "", asking.text if asking else ""
     statement = statement_of(text, heading, question, source.has_heading_with(stems))
     if statement.heading:

@@ -31,11 +31,13 @@ class Words(NamedTuple):
 def likeness_in(ours: Words, theirs: Words) -> np.ndarray:
     """Return each word's best cosine with the other words.
 
-    Another form of the word or an equal value gives 1, and another number gives 0.
+    Another form of the word or an equal value gives 1. Nothing else stands in for a number, so
+    "several" does not for "2".
     """
     likeness = (ours.vectors @ theirs.vectors.T).clip(0, 1)
-    likeness[ours.stems[:, None] == theirs.stems] = 1
     first, second = Facts.of(ours.facts[:, None]), Facts.of(theirs.facts[None])
+    likeness *= first.role != DIGITS
+    likeness[ours.stems[:, None] == theirs.stems] = 1
     agree = are_equal(first.value, second.value)
     likeness[(first.role == DIGITS) & (second.role == DIGITS) & ~agree] = 0
     likeness[(first.role != NO_ROLE) & (second.role != NO_ROLE) & agree] = 1

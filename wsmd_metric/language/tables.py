@@ -128,4 +128,4 @@ def any_of(words: Iterable[str]) -> str:
 
 
 ENGLISH = language_of("en")
-STOP_WORDS = ENGLISH.stop_words | frozenset(string.punctuation)  # as the paper drops them
+STOP_WORDS = ENGLISH.stop_words | frozenset(string.punctuation)

@@ -22,11 +22,9 @@ from ..models.loading import open_classifier, open_encoder
 from ..models.options import ClassifierOptions
 from ..models.shape import require_within
 from ..options.signatures import digest, write_signature
-from ..paper.method import paper_method
 from ..paper.options import PaperOptions
 from ..plumbing.notices import Trouble
-from ..similarity.heads import known_heads, probe_heads
-from ..similarity.strict import similarity_method
+from ..plumbing.starting import without_collection
 from .presets import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from .recipe import Recipe, SavedModel
 from .review import find_troubles, require_the_language, require_whole, warn_of_troubles
@@ -132,13 +130,19 @@ class Engine(NamedTuple):
         return self._replace(recipe=replace(self.recipe, saved_model=self.model, **fitted))
 
 
+@without_collection()
 def open_engine(recipe: Recipe) -> Engine:
-    """Load the models, unless another scorer has them already, and put the method together."""
+    """Load the models, unless another scorer has them already, and put the method together.
+
+    The methods that compare bring Numba with them, so they are imported only when they are needed.
+    """
     options, encoder = recipe.options, _saved_encoder(recipe)
     classifier = _saved_classifier(recipe, encoder.device)
     checkers = (classifier, _role_model(options, encoder.device)) if classifier else None
     method: Method
     if isinstance(options, PaperOptions):
+        from ..paper.method import paper_method
+
         method = paper_method(options, encoder, recipe.parses)
     elif isinstance(options, GroundingOptions):
         assert checkers
@@ -146,6 +150,9 @@ def open_engine(recipe: Recipe) -> Engine:
             raise ValueError("parses has no meaning under the grounding preset.")
         method = GroundingMethod(options, encoder, *checkers)
     else:
+        from ..similarity.heads import known_heads, probe_heads
+        from ..similarity.strict import similarity_method
+
         heads = known_heads(options, encoder)
         if heads is None:
             heads = recipe.probed_heads or probe_heads(encoder)

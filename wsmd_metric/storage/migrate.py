@@ -37,6 +37,7 @@ TERM_MAPS = {
     1: (TermMap(0.771, -1.027), TermMap(0.947, -0.271)),
     2: (TermMap(0.864, -1.168), TermMap(0.994, -0.024)),
     3: (TermMap(0.981, -0.055), TermMap(0.997, -0.011)),
+    4: (TermMap(1.0, 0.0), TermMap(1.0, 0.0)),
 }
 
 _FIRST_SENTENCE_WEIGHT = 0.5  # part of the first method, and no choice of its user's
