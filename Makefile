@@ -14,6 +14,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscop
 
 demo: .venv/.base
 	$(BIN)/wsmd paws --sample
+	$(BIN)/wsmd check --sample
 
 test: .venv/.dev
 	$(PYTEST) -m "not full"

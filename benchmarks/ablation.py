@@ -6,7 +6,7 @@ Set `WSMD_BENCHMARK_CACHE`, since nearly all of the models' output is needed aga
 """
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -101,7 +101,8 @@ def texts_read_once() -> Iterator[None]:
     splits: dict[str, Any] = {}
     records: dict[str, Any] = {}
 
-    def split_once(splitter: Splitter, texts: list[str], *_: Any) -> dict[str, Any]:
+    def split_once(splitter: Splitter, given: Iterable[str], *_: Any) -> dict[str, Any]:
+        texts = list(given)
         splits.update(split(splitter, [text for text in texts if text not in splits]))
         return {text: splits[text] for text in texts}
 
@@ -195,7 +196,8 @@ def baseline_rows() -> Iterator[list[str]]:
     for preset, classifier in alone.items():
         figures = []
         rows = slice(None, None, _BASELINE_STEP if preset == "grounding" else 1)
-        for task in (whole.take(rows) for whole in tasks_of(preset)):
+        # Too few of data2txt's rows would be left.
+        for task in (one.take(rows) for one in tasks_of(preset) if "data2txt" not in one.name):
             ours = scores_of(preset, task)
             columns = ours, classifier(task), grounding.word_overlap(task)
             figures.append([100 * task.quality(scores) for scores in columns])

@@ -1,6 +1,6 @@
 """Agreement with people on every set, beside BERTScore, cosine and chrF, and each one's speed.
 
-python -m benchmarks.quality [main] [strict] [contradictions] [recall] [segments] [speed]
+python -m benchmarks.quality [main] [example] [strict] [contradictions] [recall] [segments] [speed]
 """
 
 import random
@@ -171,10 +171,20 @@ def speed_rows() -> Iterator[list[str]]:
         yield [name, f"{len(rows[0]) / median(times):,.1f}", ratio(seconds[_THEIRS], times)]
 
 
+def example_rows() -> Iterator[list[str]]:
+    """The two sentences of the README."""
+    texts = ["The postman was chased by the dog.", "The postman chased the dog."]
+    references = ["The dog chased the postman."] * 2
+    theirs = peers.bert_scorer(peers.bertscore_model("en")).score(texts, references)[2].tolist()
+    for text, *scores in zip(texts, theirs, WSMD().similarities(texts, references), strict=True):
+        yield [text, *(f"{score:.2f}" for score in scores)]
+
+
 _TABLES: dict[str, Table] = {
     **{
         name: (["× 100", *columns], partial(rows_of, columns)) for name, columns in _COLUMNS.items()
     },
+    "example": (["Text", "BERTScore", "`default`"], example_rows),
     "contradictions": (["Pairs", "`strict`"], contradiction_rows),
     "recall": (["Recall, × 100", "`default`", "`strict`", _THEIRS], recall_rows),
     "segments": (["Kendall within segments, × 100", *_COLUMNS["main"]], segment_rows),

@@ -89,7 +89,7 @@ READING = [
     Rule(
         "And a half",
         _gives("text.numbers.halves_in_digits", []),
-        Example("It takes two and a half hours.", "It takes 2.5 hours."),
+        Example("It takes an hour and a half.", "It takes 1.5 hours."),
     ),
     Rule(
         "Fractions",
@@ -121,9 +121,9 @@ READING = [
         ),
     ),
     Rule(
-        "Et al. ends no sentence",
+        "A numbered reference ends no sentence",
         _never("text.sentences._NO_END"),
-        _grounded("Li et al. (2020) found no effect.", "No effect was found by Li et al. in 2020."),
+        Example("As in Eq. (3), the sum is zero.", "As in Eq (3), the sum is zero."),
     ),
     Rule(
         "A list on one line",
@@ -223,7 +223,7 @@ STRICT = [
     Rule(
         "Refusals earn nothing",
         _gives("similarity.evasion._declining", set()),
-        Example("I don't know how long it lasts.", "It lasts long."),
+        Example("I don't know how long it lasts.", "It lasts two years."),
     ),
     Rule(
         "Dodging a number",

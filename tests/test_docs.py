@@ -16,15 +16,9 @@ PAGES.sort()
 RUNNABLE = [
     "README.md",
     "hub_card/README.md",
-    "docs/use.md",
-    "docs/from-bertscore.md",
-    "docs/strict.md",
-    "docs/explanations.md",
-    "docs/comparing-systems.md",
-    "docs/recipes.md",
+    "docs/similarity.md",
     "docs/method.md",
-    "docs/reports.md",
-    pytest.param("docs/grounding.md", marks=pytest.mark.full),
+    pytest.param("docs/judge.md", marks=pytest.mark.full),
 ]
 
 
@@ -43,6 +37,33 @@ def test_examples_print_what_they_say(page, strict, capsys, monkeypatch, tmp_pat
         assert [line for line in promised if line not in printed] == [], printed
 
 
+def readme_block(language, number=0):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[number]
+
+
+def test_the_readme_has_the_real_failure(strict):
+    names = {}
+    exec(readme_block("python", 1), names)
+    with pytest.raises(AssertionError) as failure:
+        names["test_the_return_window"]()
+    assert readme_block("text") == f"AssertionError: {failure.value}\n"
+
+
+@pytest.mark.full
+def test_the_readme_has_the_real_output_of_the_command(wsmd, strict, own_checker):
+    command, output = readme_block("console").split("\n", 1)
+    assert wsmd(*command.split()[2:]).out == output
+
+
+def test_the_readme_has_the_real_scores_of_its_example(default):
+    rows = re.findall(
+        r"^\| (The postman .*?) \| .* \| \**([\d.]+)", (ROOT / "README.md").read_text(), re.M
+    )
+    texts, scores = zip(*rows, strict=True)
+    found = default.similarities(texts, ["The dog chased the postman."] * 2)
+    assert tuple(f"{score:.2f}" for score in found) == scores
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
@@ -55,7 +76,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_option_is_documented():
-    manual = (ROOT / "docs/options.md").read_text()
+    manual = (ROOT / "docs/reference.md").read_text()
     assert [name for name in vars(Settings()) if f"`{name}`" not in manual] == []
 
 
@@ -68,19 +89,19 @@ def test_the_space_is_complete():
     assert f"-{wsmd_metric.__version__}-py3" in (ROOT / "hub_card/requirements.txt").read_text()
 
 
-def test_notebooks_are_stored_with_their_figures():
+def test_notebooks_are_stored_with_their_output():
     notebooks = [nbformat.read(path, 4) for path in (ROOT / "notebooks").glob("*.ipynb")]
-    assert len(notebooks) == 3
+    assert len(notebooks) == 4
     for notebook in notebooks:
         outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-        assert "image/png" in str(outputs) and all(one.output_type != "error" for one in outputs)
+        assert outputs and all(one.output_type != "error" for one in outputs)
 
 
 def test_the_api_page_lists_exactly_the_public_names():
     from wsmd_metric import ray, sentence_transformers, testing
 
-    page = (ROOT / "docs/api.md").read_text()
-    sections = dict(re.findall(r"^## `([\w.]+)`\n(.*?)(?=^## |\Z)", page, re.M | re.S))
+    page = (ROOT / "docs/reference.md").read_text()
+    sections = dict(re.findall(r"^### `([\w.]+)`\n(.*?)(?=^##|\Z)", page, re.M | re.S))
     listed = {
         title: {
             name

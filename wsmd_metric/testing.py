@@ -48,7 +48,7 @@ def assert_similar(
         prediction: The text to judge.
         reference: A text, or a list of texts of which the best counts.
         at_least: The lowest score that passes; else 0.4, or 0.8 for a preset that checks no facts.
-            `docs/similarity.md` has the error rates.
+            `docs/benchmarks.md` has the error rates.
         measure: `similarity`, `precision` or `recall`.
         question: The one that both texts answer. Give it for short answers.
         judge: A `Judge`, or a saved one's folder.

@@ -10,12 +10,12 @@ from huggingface_hub import constants
 from transformers import AutoModel, AutoTokenizer
 
 from tests.support import SMALL, STORED, is_large, read_csv, write_csv
-from wsmd_metric import WSMD, WSMDWarning, tune
+from wsmd_metric import WSMD, Judge, WSMDWarning, tune
 from wsmd_metric.options.signatures import parts_of
 from wsmd_metric.sentence_transformers import WSMDModel
 from wsmd_metric.storage.migrate import TermMap, carried_calibration, is_of_earlier_method
 
-FOLDERS = {release: STORED / f"release-{release}" for release in (1, 2, 3, 4)}
+FOLDERS = {release: STORED / f"release-{release}" for release in (1, 2, 3, 4, 5)}
 
 
 def stored_json(path):
@@ -100,6 +100,11 @@ def test_a_scorer_opens_whole_and_can_be_saved_again(release, kind, small, stric
 @each_release
 def test_a_plain_scorer_opens_as_todays_default(release, default):
     assert WSMD(FOLDERS[release] / "plain").signature == default.signature
+
+
+def test_a_judge_gives_its_verdicts(strict):
+    verdicts = Judge.load(FOLDERS[5] / "judge").check(FIRST, references=SECOND)
+    assert [one.probability for one in verdicts] == pytest.approx(PINNED[5]["judge"], abs=1e-4)
 
 
 def test_a_scorer_of_a_retired_preset_opens(default, tmp_path):

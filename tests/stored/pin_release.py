@@ -23,7 +23,7 @@ from huggingface_hub import constants
 from sentence_transformers import SentenceTransformer
 
 import wsmd_metric
-from wsmd_metric import WSMD
+from wsmd_metric import WSMD, Judge
 from wsmd_metric.cli import main as command
 from wsmd_metric.jobs import chunks, grounding_job
 from wsmd_metric.sentence_transformers import WSMDLoss, WSMDModel
@@ -180,6 +180,14 @@ def interrupt_a_grounding_job(folder, scorer):
     (folder / "claims.jsonl.partial" / "lock").unlink(missing_ok=True)
 
 
+def save_judge(folder):
+    """Return what the saved judge gives."""
+    first, second, labels = (column[:40] for column in wsmd_metric.paws_sample())
+    judge = Judge().fit(first, labels, references=second, max_error=0.45)
+    judge.save(folder)
+    return listed([one.probability for one in judge.check(FIRST, references=SECOND)])
+
+
 def save_scorers(folder, scratch):
     """Return what each saved scorer gives."""
     for kind, thing in [*things_to_save(), ("trained", trained_model(scratch))]:
@@ -198,6 +206,7 @@ def main(commit, folder, scratch):
     pinned = {"commit": commit, "pairs": PAIRS, "cases": [pinned_case(*case) for case in cases()]}
     next(Path(scratch).rglob("heads-*.json")).replace(folder / "heads.json")
     pinned["scorers"] = dict(save_scorers(folder, scratch))
+    pinned["judge"] = save_judge(folder / "judge")
 
     corpus = WSMD().encode(SECOND)
     corpus.save(folder / "corpus.safetensors")

@@ -1,1 +1,1 @@
-"""The `grounding` preset: does a source support an answer? `docs/grounding.md` defines it."""
+"""The `grounding` preset: does a source support an answer? `docs/method.md` defines it."""

@@ -1,1 +1,1 @@
-"""WSMD as published. `docs/published-method.md` has the definitions."""
+"""WSMD as published. `docs/method.md` has the definitions."""

@@ -69,5 +69,5 @@ PRESETS: Mapping[str, Settings] = {
 }
 
 GATE_PRESET = "strict"  # of a gate that names none
-# From these on, an assertion passes. `docs/scores.md` has their error rates.
+# From these on, an assertion passes. `docs/benchmarks.md` has their error rates.
 LEAST_STRICT_SCORE, LEAST_UNCHECKED_SCORE = 0.4, 0.8

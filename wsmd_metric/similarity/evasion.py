@@ -8,12 +8,16 @@ from ..claims.role_model import RoleModel
 from ..claims.roles import Sentence, divide
 from ..encoding.facts import NO_ROLE, Facts
 from ..encoding.record import Pair
+from ..language.tables import language_of
 from .record import Text
 
 
 def evading(pairs: Mapping[int, Pair], roles: RoleModel) -> set[int]:
     """Return the pairs whose prediction declines, or leaves out the number that was asked for."""
-    declining = _declining({at: pair[0] for at, pair in pairs.items()}, roles)
+    # Beside a reference that denies something, "I don't think so" may be the very answer.
+    denies = language_of(roles.lang).is_negation
+    affirmed = {at: pair[0] for at, pair in pairs.items() if not any(map(denies, pair[1].words))}
+    declining = _declining(affirmed, roles)
     declining -= _declining({at: pairs[at][1] for at in declining}, roles)
     return declining | {at for at, pair in pairs.items() if _lacks_the_number(*pair)}
 

@@ -1,7 +1,7 @@
 """Turns what an earlier release stored into today's plain values.
 
 No other module knows of earlier releases. What they stored opens whole, and today's method scores.
-`docs/architecture.md` says what becomes of each format.
+`docs/reference.md` says what becomes of each format.
 """
 
 import math
@@ -34,10 +34,10 @@ class TermMap(NamedTuple):
 # By the earlier version of the default: the maps of its word term and of its structure terms.
 # `python -m benchmarks.migration fit` prints them.
 TERM_MAPS = {
-    1: (TermMap(0.771, -1.027), TermMap(0.947, -0.271)),
-    2: (TermMap(0.864, -1.168), TermMap(0.994, -0.024)),
-    3: (TermMap(0.981, -0.055), TermMap(0.997, -0.011)),
-    4: (TermMap(1.0, 0.0), TermMap(1.0, 0.0)),
+    1: (TermMap(0.771, -1.026), TermMap(0.947, -0.271)),
+    2: (TermMap(0.864, -1.168), TermMap(0.994, -0.025)),
+    3: (TermMap(0.981, -0.055), TermMap(0.996, -0.012)),
+    4: (TermMap(1.000, 0.000), TermMap(1.000, 0.000)),
 }
 
 _FIRST_SENTENCE_WEIGHT = 0.5  # part of the first method, and no choice of its user's
