@@ -311,7 +311,7 @@ GROUNDING = [
     Rule(
         "A heading's words are found",
         {"grounding.evidence._LIKENESS_IN_A_HEADING": 0},
-        _grounded("Children take one tablet daily.", _DOSES),
+        _grounded("Children take two tablets daily.", _DOSES),
     ),
     Rule(
         "Rows are found by names",

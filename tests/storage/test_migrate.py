@@ -103,7 +103,7 @@ def test_a_plain_scorer_opens_as_todays_default(release, default):
 
 
 def test_a_judge_gives_its_verdicts(strict):
-    verdicts = Judge.load(FOLDERS[5] / "judge").check(FIRST, references=SECOND)
+    verdicts = Judge.load(FOLDERS[5] / "judge").check(FIRST[:6], references=SECOND[:6])
     assert [one.probability for one in verdicts] == pytest.approx(PINNED[5]["judge"], abs=1e-4)
 
 

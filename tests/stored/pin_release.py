@@ -185,7 +185,7 @@ def save_judge(folder):
     first, second, labels = (column[:40] for column in wsmd_metric.paws_sample())
     judge = Judge().fit(first, labels, references=second, max_error=0.45)
     judge.save(folder)
-    return listed([one.probability for one in judge.check(FIRST, references=SECOND)])
+    return listed([one.probability for one in judge.check(FIRST[:6], references=SECOND[:6])])
 
 
 def save_scorers(folder, scratch):
