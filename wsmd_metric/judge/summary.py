@@ -20,7 +20,7 @@ def question_of(case: Case) -> object:
 
 
 class Verdicts(list[Verdict]):
-    """A list with one verdict for each answer. It prints as a summary."""
+    """A list of the verdicts in `iterable`, one for each answer. It prints as a summary."""
 
     @property
     def pass_rate(self) -> Rate:
