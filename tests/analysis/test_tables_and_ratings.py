@@ -105,7 +105,7 @@ def test_the_agree_command_and_the_metric_give_kendall(small, outputs, wsmd, tmp
 
 def test_the_short_signature_is_short_and_follows_every_option(default):
     assert default.short_signature == short_signature(default.signature)
-    assert default.short_signature.startswith("wsmd:4|all-MiniLM-L12-v2|en|")
+    assert default.short_signature.startswith("wsmd:5|all-MiniLM-L12-v2|en|")
     assert len(default.short_signature) < 50
     assert default.replace(sentence_weight=0.2).short_signature != default.short_signature
     with pytest.raises(ValueError, match="not the long form"):

@@ -185,7 +185,7 @@ def test_line_files(tmp_path):
         ("s1\ts2\tlabel\nOne.\t1\n", "line 2: 2 cells", None),
         ('s1,s2\n"One, two.",Three.\n"Open,Four.\n', "line 3: the quoting is broken", None),
         ("s1,s2,label\na,b,1\nc,d,maybe\n", "line 3, label, is 'maybe'", None),
-        ('{"s1": "a", "s2": "b"}\n{"s1": "a", "s2": null}\n', "line 2, s2, is None", None),
+        ('{"s1": "a", "s2": "b"}\n{"s1": "a", "s2": null}\n', "line 2, s2, is null", None),
         ('{"s1": "a", "s2": "b"}\n{"s1": \n', "line 2: not a whole JSON object", None),
         ("One sentence.\nAnother one.\n", "one column", None),
         ("s1,s2\n", "no rows", None),

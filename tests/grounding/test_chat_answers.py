@@ -91,7 +91,7 @@ def test_all_of_an_answer_is_checked_or_shown_as_left_out(checker):
     assert [part.reason for part in result.left_out] == ["lead-in", "pleasantry"]
     assert all(answer[slice(*part.span)] == part.text for part in result.left_out)
     assert [answer[slice(*span)] for span in result.claims[1].unsupported_words] == ["wrap", "free"]
-    assert result.unused_passages == [0] and "Passage 1 was not used" in str(result)
+    assert result.unused_passages == [0] and "passage 1 was not used" in str(result)
     assert (
         "<u>wrap</u>" in result.to_html()
         and result.to_dict()["left_out"][0]["text"] == "Sure! Here are the rules:"

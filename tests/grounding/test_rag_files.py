@@ -95,7 +95,7 @@ def test_the_command_gates_and_tells_retrieval_from_the_answer(checker, wsmd, tm
         wsmd("report", path, "-o", tmp_path / "a.html", "--preset", "grounding", *QUICK).code == 0
     )
     page = (tmp_path / "a.html").read_text()
-    assert "Mean context recall 0.500" in page and "Unused passages: 1" in page
+    assert "Mean context recall 0.500" in page and "Passage 2 was not used" in page
     result = wsmd_metric.score(
         [ANSWER, "I don't know."],
         [PASSAGES] * 2,

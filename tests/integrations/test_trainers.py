@@ -135,7 +135,9 @@ def test_a_reward_takes_strings_and_chat_messages(strict):
             Encoder, "encode", autospec=True, side_effect=Encoder.encode
         ) as encode:
             found = reward(completions=completions, gold=[reference] * 3, prompts=["?"] * 3)
-        assert found == pytest.approx(expected) and len(encode.call_args.args[1]) == 2
+        # Calls without heads only read the roles of sentences.
+        encoded = sum(len(call.args[1]) for call in encode.call_args_list if call.args[3])
+        assert found == pytest.approx(expected) and encoded == 2
     assert pickle.loads(pickle.dumps(reward)).__name__ == "wsmd_similarity_gold"
     assert reward(completions=["", "<think>It is safe"], gold=["It is safe"] * 2) == [0, 0]
     with pytest.raises(ValueError, match="no column 'gold'.*answer"):

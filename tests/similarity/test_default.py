@@ -104,7 +104,7 @@ def test_a_language_without_resources_works_and_says_so(german):
 def test_one_signature_one_score(default):
     """If these move, the default needs a new version."""
     assert default.signature == (
-        "wsmd:4|model:sentence-transformers/all-MiniLM-L12-v2@4f4643ab9cf2|lang:en|"
+        "wsmd:5|model:sentence-transformers/all-MiniLM-L12-v2@4f4643ab9cf2|lang:en|"
         "structure_weight:0.5|embedding_layer:12|heads:3.6,4.0,4.8,5.0,5.4,5.5,6.2,6.8|"
         "weights:frequency|cost:cosine|whitening:model|words:whole|attention:root|fusion:matched|"
         "sentence_weight:0.3|drop_stop_words:False|dtype:float32"

@@ -105,10 +105,10 @@ def _power_of(words: str, lang: str) -> int:
 
 
 def _every_digit_counts(digits: str, is_measured: bool) -> bool:
-    """So it may in "007" and "3.10", but not in "3.10 kg" and "0.50"."""
+    """So it may in "007" and "3.10", but not in "3.10 kg", "0.50" and "42.0"."""
     if digits.isdigit():
         return digits.startswith("0")
-    return not (is_measured or regex.match(r"0\D", digits))
+    return not (is_measured or regex.search(r"^0\D|\D0$", digits))
 
 
 def _spelled(value: Decimal, lang: str, marks: NumberMarks) -> tuple[str, str]:
