@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..grounding.claims import SUPPORTED
 from ..grounding.result import Grounding
-from ..inputs.chats import TOOL
+from ..inputs.chats import tool_results
 from ..inputs.rows import Row
 from ..scorer import WSMD, engine_of
 
@@ -86,7 +86,7 @@ def citation_figures(claims: Iterable[Mapping[str, Any]]) -> dict[str, float]:
 
 
 def _retrieved(row: Row) -> list[str]:
-    return [*row.passages, *(message.text for message in row.chat if message.role == TOOL)]
+    return [*row.passages, *tool_results(row.chat)]
 
 
 def _average_precision(expected: Grounding) -> float | None:

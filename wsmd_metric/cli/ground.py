@@ -12,7 +12,7 @@ import typer
 
 from ..files.options import ReadOptions
 from ..grounding.options import GroundingOptions
-from ..inputs.chats import TOOL
+from ..inputs.chats import tool_results
 from ..inputs.rows import Against
 from ..plumbing.atomic import replacing
 from ..plumbing.notices import counted
@@ -99,7 +99,7 @@ def _summarise(scored: "ScoredFile", rows: Callable[[], Iterable["CheckedRow"]])
         if "answer_score" in record:
             compared.append(AgainstExpected(*(record[name] for name in AgainstExpected._fields)))
     scores, passages = scored.scores(), sum(len(pair.row.passages) for pair in scored.pairs)
-    passages += sum(one.role == TOOL for pair in scored.pairs for one in pair.row.chat)
+    passages += sum(len(tool_results(pair.row.chat)) for pair in scored.pairs)
     of_citations = citation_figures(claim for record, _ in rows() for claim in record["claims"])
     say(
         f"{counted(scored.pairs.count, 'answer')} with {counted(counts['claims'], 'claim')}; "

@@ -139,6 +139,11 @@ def as_plain_json(record: Any) -> str:
     return json.dumps(record, ensure_ascii=False, default=plain)
 
 
+def tool_results(messages: Sequence[Message]) -> list[str]:
+    """Return what a chat's tools gave, which counts as retrieved passages."""
+    return [message.text for message in messages if message.role == TOOL]
+
+
 def as_dicts(messages: Sequence[Message]) -> list[dict[str, Any]]:
     """Return plain values that `messages_in` reads as the same messages."""
     chat = []

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..inputs import validation
-from ..inputs.chats import TOOL, USER, Message, is_missing, messages_in, text_of
+from ..inputs.chats import USER, Message, is_missing, messages_in, text_of, tool_results
 from ..inputs.rows import Row, as_optional_texts, as_passages, spoken, with_chat
 
 
@@ -36,7 +36,7 @@ def case_of(row: Row, references: Iterable[str], has_source: bool) -> Case:
     asked = (
         message.text for message in reversed(row.chat) if message.role == USER and message.text
     )
-    has_source = has_source or any(message.role == TOOL for message in row.chat)
+    has_source = has_source or bool(tool_results(row.chat))
     return Case(
         answer=row.prediction,
         references=[text for text in references if text.strip()],

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..grounding.result import Grounding
-from ..inputs.chats import TOOL
+from ..inputs.chats import tool_results
 from ..inputs.rows import Row
 from ..plumbing.notices import Trouble
 from ..scoring.engine import Engine, open_engine
@@ -33,6 +33,12 @@ class Checks:
         return Checks, (self.recipe.given,)
 
     def engine(self, check: str) -> Engine:
+        with self._opening:
+            if check not in self._engines:
+                self._engines[check] = open_engine(self._recipe_of(check))
+        return self._engines[check]
+
+    def _recipe_of(self, check: str) -> Recipe:
         """A reference is short, and the small classifier does nearly as well on it."""
         # The judge shows the progress, and looks at the language of all its rows at once.
         options = self.recipe.options
@@ -40,10 +46,7 @@ class Checks:
         recipe = self.recipe.with_options(settled)
         if check == REFERENCE and options.lang == "en" and "entailment_model" not in recipe.given:
             recipe = recipe.with_options({"entailment_model": ENGLISH_CLASSIFIER})
-        with self._opening:
-            if check not in self._engines:
-                self._engines[check] = open_engine(recipe)
-        return self._engines[check]
+        return recipe
 
     def findings(self, cases: Sequence[Case]) -> tuple[list[Findings], list[int]]:
         """Return what the checks find, and each case's `Trouble` flags."""
@@ -73,14 +76,10 @@ class Checks:
     def were_retrieved(self, facts: Sequence[tuple[str, Case]]) -> list[bool]:
         """Tell for each text whether its case's sources support all of it."""
         rows = [
-            Row(text, (), [*(case.sources or ()), *_tool_results(case)], case.question)
+            Row(text, (), [*(case.sources or ()), *tool_results(case.chat)], case.question)
             for text, case in facts
         ]
         return [not grounding.doubtful for grounding in self._ground(rows)]
 
     def _ground(self, rows: list[Row]) -> list[Grounding]:
         return self.engine(SOURCE).ground(rows, quiet=True) if rows else []
-
-
-def _tool_results(case: Case) -> list[str]:
-    return [message.text for message in case.chat if message.role == TOOL]
